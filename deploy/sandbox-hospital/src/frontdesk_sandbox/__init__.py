@@ -1,0 +1,1 @@
+"""A made-up hospital behind the HTTP contract that a real one implements."""

@@ -1,0 +1,1 @@
+"""The hospital port and its adapters, with reads and writes in separate modules."""

@@ -1,0 +1,1 @@
+"""Times, numerals and text normalisation for Chinese and English. Pure."""

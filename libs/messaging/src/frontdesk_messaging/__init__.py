@@ -1,0 +1,1 @@
+"""Load, decide, commit together: the consumer, unit of work, inbox and outbox."""

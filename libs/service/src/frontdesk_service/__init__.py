@@ -1,0 +1,1 @@
+"""What every process shares: settings, lifespan, health, logging and telemetry."""

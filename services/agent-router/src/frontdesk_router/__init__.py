@@ -1,0 +1,1 @@
+"""Decides who answers a turn, and answers emergencies and small talk itself."""

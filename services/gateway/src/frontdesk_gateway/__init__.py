@@ -1,0 +1,1 @@
+"""The door for terminals: identity, conversations, numbered event streams and read models."""

@@ -1,0 +1,1 @@
+"""Publishes every service's outbox to Kafka."""

@@ -1,0 +1,1 @@
+"""Turns typed results into cards for a scene."""

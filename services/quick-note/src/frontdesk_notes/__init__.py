@@ -1,0 +1,1 @@
+"""Notes, drafts awaiting an answer, and reminders."""

@@ -1,0 +1,1 @@
+"""The booking dialogue. It reads the hospital system and asks command-runtime for every write."""
