@@ -1,0 +1,232 @@
+"""What may be asked of command-runtime, and what it reports.
+
+A request names what the patient chose. The command's type, risk, parameters and fee are never in
+it: command-runtime derives them from its policy and the hospital's live answer.
+"""
+
+from enum import auto
+from typing import Literal
+
+from pydantic import AwareDatetime, Field
+
+from frontdesk_events import topics
+from frontdesk_events.base import ConversationEvent, Event, Model
+from frontdesk_events.errors import Named, Reason
+from frontdesk_events.identity import Owner, Patient
+from frontdesk_events.turns import ResultVersion, Turn, TurnEvent
+
+RiskLevel = Literal["L1", "L2", "L3"]
+
+
+class CommandType(Named):
+    LOCK_APPOINTMENT_SLOT = auto()
+    RELEASE_APPOINTMENT_SLOT = auto()
+    REGISTER_APPOINTMENT = auto()
+    CANCEL_APPOINTMENT = auto()
+    RESCHEDULE_APPOINTMENT = auto()
+    REQUEST_EXTRA_SLOT = auto()
+
+
+class CommandStatus(Named):
+    PREPARED = auto()
+    AWAITING_CONFIRMATION = auto()
+    AWAITING_APPROVAL = auto()
+    EXECUTING = auto()
+    UNKNOWN = auto()
+    SUCCEEDED = auto()
+    FAILED = auto()
+    REJECTED = auto()
+    EXPIRED = auto()
+
+    @property
+    def is_waiting(self) -> bool:
+        """Waiting for a person, with nothing yet sent to the hospital."""
+        return self in (CommandStatus.AWAITING_CONFIRMATION, CommandStatus.AWAITING_APPROVAL)
+
+    @property
+    def is_in_flight(self) -> bool:
+        """Sent to the hospital, with no outcome yet."""
+        return self in (CommandStatus.EXECUTING, CommandStatus.UNKNOWN)
+
+
+class Summary(Model):
+    """What the patient confirms. It never changes: other values make another command."""
+
+    patient: str
+    department: str
+    doctor: str = Field(description="Name and title.")
+    campus: str | None
+    visit_time: AwareDatetime
+    fee_yuan: str | None
+    previous_visit_time: AwareDatetime | None = Field(None, description="When rescheduling.")
+
+
+class CommandView(Model):
+    command_id: str
+    command_version: int
+    command_type: CommandType
+    risk_level: RiskLevel
+    status: CommandStatus
+    task_id: str
+    task_version: int
+    patient_binding_id: str
+    summary: Summary
+    expires_at: AwareDatetime
+    slot_id: str
+    lock_id: str | None = Field(None, description="The hospital's hold that this command uses.")
+    appointment_id: str | None = Field(None, description="The appointment cancelled or moved.")
+    hospital_ref: str | None = Field(None, description="The hold or appointment that it made.")
+    reason: Reason | None = Field(None, description="Why it did not succeed.")
+
+
+# From registration-agent. Each request that carries a turn gets exactly one report for that turn.
+
+
+class Request(TurnEvent):
+    TOPIC = topics.COMMAND_REQUESTS
+
+    task_id: str
+    task_version: int = Field(description="The version the task will have on showing the summary.")
+    patient: Patient
+    source: ResultVersion | None = None
+
+
+class SlotSelected(Request):
+    """Hold the slot, then prepare a booking, or a move of the appointment it is `replacing`."""
+
+    slot_id: str
+    replacing: str | None = None
+
+
+class ExtraSlotRequested(Request):
+    slot_id: str
+
+
+class CancellationRequested(Request):
+    appointment_id: str
+
+
+class ConfirmationGiven(TurnEvent):
+    """If the fee has changed, the report brings a new summary for `task_version` + 1."""
+
+    TOPIC = topics.COMMAND_REQUESTS
+
+    command_id: str
+    command_version: int
+    task_version: int = Field(description="Of the task that awaits this command; 0 if none does.")
+
+
+class CommandWithdrawn(ConversationEvent):
+    """Void a waiting command and free its hold. A turn is reported to once the hold is free."""
+
+    TOPIC = topics.COMMAND_REQUESTS
+
+    command_id: str
+    reason: Literal[Reason.WITHDRAWN, Reason.SUPERSEDED, Reason.CONVERSATION_CLOSED]
+    turn: Turn | None = None
+
+    @property
+    def waiting_turn_id(self) -> str | None:
+        return self.turn.turn_id if self.turn else None
+
+
+# From the gateway
+
+
+class StaffAction(ConversationEvent):
+    TOPIC = topics.COMMAND_REQUESTS
+
+    command_id: str
+    command_version: int
+    staff: Owner
+
+
+class DecisionMade(StaffAction):
+    approved: bool
+
+
+class RulingMade(StaffAction):
+    succeeded: bool
+    hospital_ref: str | None
+    grounds: str
+
+
+class ConfirmationTurnedAway(Event):
+    """The gateway refused a confirmation before it became a turn; the audit log still needs it."""
+
+    TOPIC = topics.COMMAND_REQUESTS
+
+    command_id: str
+    by: Owner
+    reason: Reason
+
+    @property
+    def key(self) -> str:
+        return self.command_id
+
+
+class HospitalNoticeReceived(Event):
+    TOPIC = topics.COMMAND_REQUESTS
+
+    tenant: str
+    cancelled_slot_ids: tuple[str, ...] = ()
+    changed_appointment_ids: tuple[str, ...] = ()
+
+    @property
+    def key(self) -> str:
+        return self.tenant
+
+
+# To registration-agent
+
+
+class CommandReport(ConversationEvent):
+    """What became of a request or, with no `turn`, what happened between turns."""
+
+    TOPIC = topics.REGISTRATION
+
+    owner: Owner
+    turn: Turn | None = None
+    completed: tuple[CommandView, ...] = ()
+    prepared: CommandView | None = Field(None, description="Awaiting confirmation or approval.")
+    refusal: Reason | None = None
+
+    @property
+    def waiting_turn_id(self) -> str | None:
+        return self.turn.turn_id if self.turn else None
+
+
+class VisitChanged(ConversationEvent):
+    """The hospital cancelled the clinic of a booking, or changed the appointment. May repeat."""
+
+    TOPIC = topics.REGISTRATION
+
+    owner: Owner
+    booking: CommandView
+    clinic_cancelled: bool
+
+
+# To the gateway's read model
+
+
+class TrailEntry(Model):
+    event_type: str
+    actor_type: Literal["PATIENT", "STAFF", "SYSTEM"]
+    actor_id: str | None = None
+    reason: Reason | None = None
+    occurred_at: AwareDatetime
+
+
+class CommandRecord(Model):
+    conversation_id: str
+    owner: Owner
+    command: CommandView
+    trail: tuple[TrailEntry, ...]
+    revision: int = Field(description="Also rises with a refusal, which `commandVersion` ignores.")
+    grounds: str | None = Field(None, description="What staff wrote when they ruled on it.")
+
+
+class CommandsChanged(ConversationEvent):
+    TOPIC = topics.REPLIES
+
+    records: tuple[CommandRecord, ...]

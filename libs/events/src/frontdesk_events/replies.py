@@ -1,0 +1,147 @@
+"""What comes back to the gateway: replies, cards, and news between turns."""
+
+from typing import Any, Literal
+
+from pydantic import AwareDatetime, Field
+
+from frontdesk_events import topics
+from frontdesk_events.base import ConversationEvent, Event, Model
+from frontdesk_events.commands import CommandView, RiskLevel
+from frontdesk_events.errors import TurnError
+from frontdesk_events.identity import Owner
+from frontdesk_events.interactions import Interaction
+from frontdesk_events.notes import Note
+from frontdesk_events.tasks import TaskState
+from frontdesk_events.turns import Shown, Turn
+
+Stage = Literal["received", "routing", "validating", "saving", "saved"]
+NoticeKind = Literal[
+    "REMINDER", "VISIT_REMINDER", "CLINIC_CANCELLED", "APPOINTMENT_CHANGED", "COMMAND_OUTCOME"
+]
+
+
+class ResultRef(Model):
+    result_ref: str
+    version: int
+    result_type: str
+    expires_at: AwareDatetime
+
+
+class Action(Model):
+    action_type: str
+    risk_level: RiskLevel
+    confirmation_required: bool
+    label: str
+    interaction: Interaction
+
+    @classmethod
+    def of(cls, label: str, interaction: Interaction, risk: RiskLevel = "L1") -> "Action":
+        return cls(
+            action_type=interaction.type,
+            risk_level=risk,
+            confirmation_required=risk != "L1",
+            label=label,
+            interaction=interaction,
+        )
+
+
+class Facts(ConversationEvent):
+    TOPIC = topics.REPLIES
+
+    turn_id: str
+    completed: tuple[CommandView, ...] = ()
+    tasks: tuple[TaskState, ...] = Field((), description="Those changed, the foreground one last.")
+    prepared: CommandView | None = None
+
+
+class Update(Facts):
+    """Something that happened between turns, as a late result of `turn_id`."""
+
+
+class Reply(Facts):
+    """The one answer to a turn, with everything there is to tell."""
+
+    route: str
+    answer: str
+    error: TurnError | None = None
+    result_refs: tuple[ResultRef, ...] = ()
+    actions: tuple[Action, ...] = ()
+    notes: tuple[Note, ...] | None = Field(None, description="Those written or listed.")
+    saved: bool = Field(False, description="`notes` were written in this reply's transaction.")
+    awaiting: bool = Field(False, description="This route has first claim on the next words.")
+    shows: Shown | None = Field(None, description="Null leaves the screen's list and summary.")
+    card_follows: bool = False
+    generated: bool = Field(False, description="A model wrote some of the answer.")
+    catalog: str | None = Field(None, description="Version and digest of the tools a model had.")
+
+    @classmethod
+    def to(cls, turn: Turn, route: str, answer: str, **rest: Any) -> "Reply":
+        return cls(
+            conversation_id=turn.conversation_id,
+            turn_id=turn.turn_id,
+            route=route,
+            answer=answer,
+            **rest,
+        )
+
+    @property
+    def waiting_turn_id(self) -> str:
+        return self.turn_id
+
+
+class TurnLost(ConversationEvent):
+    """An event that held this turn was dead-lettered, so its outcome is not known."""
+
+    TOPIC = topics.REPLIES
+
+    turn_id: str
+
+
+class Presentation(Model):
+    presentation_id: str
+    view_model_type: str
+    schema_version: str
+    result_ref: str | None = None
+    result_version: int | None = None
+    payload: dict[str, Any]
+    interactions: tuple[Interaction, ...] = ()
+
+
+class CardReady(ConversationEvent):
+    TOPIC = topics.REPLIES
+
+    turn_id: str
+    presentation: Presentation
+
+
+class UserEvent(Event):
+    TOPIC = topics.REPLIES
+
+    owner: Owner
+
+    @property
+    def key(self) -> str:
+        return self.owner.user_key
+
+
+class NoteChanged(UserEvent):
+    """A note changed outside a turn, as when a repeating one moves to its next time."""
+
+    note: Note
+
+
+class NoticeRaised(UserEvent):
+    kind: NoticeKind
+    text: str
+    patient_binding_id: str | None = None
+    command_id: str | None = None
+    note_id: str | None = None
+
+
+class Progress(Model):
+    """Not a fact: it travels over Redis and may be lost."""
+
+    conversation_id: str
+    turn_id: str
+    stage: Stage | None = None
+    delta: str | None = None

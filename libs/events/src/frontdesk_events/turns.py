@@ -1,0 +1,103 @@
+"""A turn on its way from the gateway, through the router, to a skill."""
+
+from datetime import timedelta
+from typing import Literal
+
+from pydantic import AwareDatetime, Field
+
+from frontdesk_events import topics
+from frontdesk_events.base import ConversationEvent, Event, Language, Model
+from frontdesk_events.identity import Owner, Patient, Scene
+from frontdesk_events.interactions import Interaction
+from frontdesk_events.tasks import TaskSummary
+
+TURN_DEADLINE = timedelta(seconds=30)
+
+RouteSource = Literal["tap", "rule", "focus", "model", "builtin", "fallback"]
+
+
+class ResultVersion(Model):
+    result_ref: str
+    version: int
+
+
+class CommandVersion(Model):
+    command_id: str
+    command_version: int
+
+
+class Shown(Model):
+    """The list and the summary on the screen. Typed 第二个 or 确认 applies to these only."""
+
+    result: ResultVersion | None = None
+    command: CommandVersion | None = None
+
+
+class Focus(Model):
+    awaiting: str | None = Field(None, description="The skill that has first claim on an answer.")
+    task: TaskSummary | None = Field(None, description="The active task, which outlasts asides.")
+    task_route: str | None = None
+
+
+class Exchange(Model):
+    said: str
+    answer: str
+
+
+class Turn(Model):
+    turn_id: str
+    conversation_id: str
+    owner: Owner
+    patients: tuple[Patient, ...]
+    scene_name: str
+    scene: Scene
+    language: Language
+    now: AwareDatetime = Field(description="The moment of receipt, in the tenant's zone.")
+    text: str | None = None
+    interaction: Interaction | None = None
+    shown: Shown = Shown()
+    focus: Focus = Focus()
+    history: tuple[Exchange, ...] = Field((), description="Only for tenants that use a model.")
+
+    def without_words(self) -> "Turn":
+        """For services that need to know whose turn it is but not what was said."""
+        return self.but(text=None, history=())
+
+
+class TurnEvent(Event):
+    turn: Turn
+
+    @property
+    def key(self) -> str:
+        return self.turn.conversation_id
+
+    @property
+    def waiting_turn_id(self) -> str:
+        return self.turn.turn_id
+
+
+class TurnAccepted(TurnEvent):
+    TOPIC = topics.TURNS
+
+    declined_by: tuple[str, ...] = ()
+
+
+class TurnRouted(TurnEvent):
+    """Hands a turn to a skill, which must reply unless the turn is only `offered`."""
+
+    skill_topic: str
+    route: str
+    source: RouteSource
+    offered: bool = Field(False, description="Take it only if it plainly answers the skill.")
+    declined_by: tuple[str, ...] = ()
+
+    @property
+    def topic(self) -> str:
+        return self.skill_topic
+
+    def declined(self) -> TurnAccepted:
+        return TurnAccepted(turn=self.turn, declined_by=(*self.declined_by, self.route))
+
+
+class ConversationClosed(ConversationEvent):
+    TOPIC = topics.REGISTRATION

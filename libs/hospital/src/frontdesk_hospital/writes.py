@@ -1,0 +1,67 @@
+"""What only command-runtime may ask of a hospital system."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal, Protocol
+
+from frontdesk_events.base import Id, Model
+from frontdesk_events.errors import Reason
+from frontdesk_events.visits import Money
+
+Operation = Literal["hold", "release", "book", "cancel", "reschedule", "extra"]
+
+
+class Write(Model):
+    operation: Operation
+    key: Id
+    patient_binding_id: Id
+    slot_id: Id
+    fee_yuan: Money | None = None
+    hold_id: Id | None = None  # release, book, reschedule
+    appointment_id: Id | None = None  # cancel, reschedule, and a hold taken to reschedule
+    hold_seconds: int | None = None  # hold
+
+
+@dataclass(frozen=True, slots=True)
+class Done:
+    """`ref` is the hold or appointment that the write made or ended."""
+
+    ref: str
+    expires_at: datetime | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Refused:
+    """Nothing was written, and nothing will be under this key."""
+
+    reason: Reason
+
+
+@dataclass(frozen=True, slots=True)
+class Unknown:
+    """It may have been written, or may yet be."""
+
+
+Outcome = Done | Refused | Unknown
+
+
+class HospitalWriter(Protocol):
+    @property
+    def operations(self) -> frozenset[Operation]:
+        """The operations that this system has."""
+
+    async def perform(self, write: Write) -> Outcome:
+        """Send the write exactly once, and never raise.
+
+        A timeout, an error, or an answer that does not echo the key, patient, slot and fee is
+        `Unknown`.
+        """
+
+    async def settle(self, write: Write) -> Outcome:
+        """Ask what became of a key, and never raise.
+
+        "Not found" is `Refused(NEVER_ARRIVED)` only if the hospital has also closed the key
+        against a late write.
+        """
+
+    async def close(self) -> None: ...

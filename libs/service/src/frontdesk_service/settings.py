@@ -1,0 +1,61 @@
+"""Where a process finds its servers and secrets: the environment, under FRONTDESK_."""
+
+import os
+import ssl
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import SecretStr
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+MIN_SECRET_LENGTH = 32
+
+
+class ConfigurationError(Exception):
+    """Something an operator must fix. Its message names the cause and holds no secret."""
+
+
+def secret(variable: str, *, min_length: int = MIN_SECRET_LENGTH) -> str:
+    """A secret has no default, and is read only by the process that uses it."""
+    value = os.environ.get(variable, "")
+    if not value:
+        raise ConfigurationError(f"{variable} is not set")
+    if len(value) < min_length:
+        raise ConfigurationError(f"{variable} must have at least {min_length} characters")
+    return value
+
+
+class KafkaSettings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="FRONTDESK_", hide_input_in_errors=True)
+
+    kafka: str
+    kafka_tls: bool = False
+    kafka_ca_file: Path | None = None
+    kafka_sasl_mechanism: Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"] | None = None
+    kafka_username: str | None = None
+    kafka_partitions: int = 2
+    kafka_replication: int = 1
+
+    def kafka_options(self) -> dict[str, Any]:
+        """Connection arguments for any aiokafka client."""
+        options: dict[str, Any] = {"bootstrap_servers": self.kafka.split(",")}
+        protocol = "SSL" if self.kafka_tls else "PLAINTEXT"
+        if self.kafka_tls:
+            options["ssl_context"] = ssl.create_default_context(cafile=self.kafka_ca_file)
+        if self.kafka_sasl_mechanism:
+            protocol = f"SASL_{protocol}"
+            options["sasl_mechanism"] = self.kafka_sasl_mechanism
+            options["sasl_plain_username"] = self.kafka_username
+            options["sasl_plain_password"] = secret("FRONTDESK_KAFKA_PASSWORD", min_length=1)
+        return options | {"security_protocol": protocol}
+
+
+class Settings(KafkaSettings):
+    database_url: SecretStr
+    redis_url: SecretStr
+    config: Path
+    host: str = "127.0.0.1"
+    port: int
+    # A stable, unique name lets a restarted replica take its partitions back at once.
+    replica: str | None = None
+    log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"

@@ -1,0 +1,146 @@
+"""Tenants and their settings, from one TOML file. Field bounds are the platform's limits."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+from zoneinfo import ZoneInfo
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    model_validator,
+)
+
+from frontdesk_events.base import Language
+from frontdesk_events.identity import Scene
+from frontdesk_service.settings import ConfigurationError
+
+Name = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9-]{0,39}$")]
+Variable = Annotated[str, StringConstraints(pattern=r"^[A-Z_][A-Z0-9_]*$")]
+Url = Annotated[str, StringConstraints(pattern=r"^https?://[^\s/]+\S*$")]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class SceneSection(Scene):
+    model_config = ConfigDict(extra="forbid", loc_by_alias=False)
+
+
+class Hospital(Section):
+    adapter: Literal["http", "fhir"] = "http"
+    url: Url = Field(
+        default_factory=lambda: os.environ.get("FRONTDESK_HOSPITAL_URL"),  # type: ignore[assignment]
+        validate_default=True,
+    )
+    read_key_env: Variable = "FRONTDESK_HOSPITAL_READ_KEY"
+    write_key_env: Variable = "FRONTDESK_HOSPITAL_WRITE_KEY"
+    read_timeout_seconds: float = Field(3, gt=0, le=10)
+    write_timeout_seconds: float = Field(5, gt=0, le=10)
+
+
+class Engine(Section):
+    kind: Literal["builtin", "openai", "fastgpt"] = "builtin"
+    url: Url | None = None
+    model: str | None = Field(None, description="The model's name, or FastGPT's app id.")
+    key_env: Variable = "FRONTDESK_MODEL_KEY"
+    extra_body: dict[str, Any] = {}
+    route_timeout_seconds: float = Field(4, gt=0, le=5)
+    timeout_seconds: float = Field(9, gt=0, le=9)
+    concurrency: int = Field(256, ge=1, le=1024)
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if self.kind != "builtin" and not self.url:
+            raise ValueError(f"the {self.kind} engine needs a url")
+        if self.kind == "openai" and not self.model:
+            raise ValueError("the openai engine needs a model")
+        return self
+
+    @classmethod
+    def from_environment(cls) -> "Engine":
+        """What `frontdesk up --model-url` sets, for tenants that name no engine."""
+        if url := os.environ.get("FRONTDESK_MODEL_URL"):
+            return cls(kind="openai", url=url, model=os.environ.get("FRONTDESK_MODEL"))
+        return cls()
+
+
+class Booking(Section):
+    max_candidates: int = Field(10, ge=1, le=20)
+    widen_days: int = Field(3, ge=0, le=14)
+    widen_title: bool = True
+    widen_campus: bool = True
+    hold_seconds: int = Field(300, ge=1, le=900)
+    result_seconds: int = Field(300, ge=1, le=1800)
+    task_seconds: int = Field(1800, ge=1, le=86_400)
+    approval_seconds: int = Field(14_400, ge=1, le=172_800)
+    visit_reminder_seconds: int = Field(7200, ge=0, le=1_209_600)
+
+
+class Partner(Section):
+    key_envs: tuple[Variable, ...] = Field(min_length=1, description="Several while rotating.")
+    projects: tuple[Name, ...] = ("default",)
+    roles: tuple[Literal["patient", "staff", "ops"], ...] = ("patient",)
+    sends_notices: bool = False
+
+
+class Tenant(Section):
+    timezone: ZoneInfo = ZoneInfo("Asia/Shanghai")
+    language: Language = "zh"
+    staffed_desk: dict[Language, str] = Field(
+        {"zh": "门诊大厅的人工服务台", "en": "the staffed desk in the outpatient lobby"},
+        min_length=2,
+    )
+    reply_style: Literal["warm", "brief", "formal"] = "warm"
+    chat_only: bool = False
+    language_data: Path | None = Field(None, description="A folder that extends the dictionaries.")
+    hidden_tools: dict[str, tuple[str, ...]] = Field(
+        {}, description="By `*`, `project:NAME`, `agent:NAME` or `scene:NAME`."
+    )
+    hospital: Hospital = Field(default_factory=Hospital)
+    engine: Engine = Field(default_factory=Engine.from_environment)
+    booking: Booking = Booking()
+    scenes: dict[Name, SceneSection] = {
+        "web": SceneSection(),
+        "kiosk": SceneSection(layout="grid", idle_seconds=120),
+        "text": SceneSection(cards=False),
+        "voice": SceneSection(cards=False, voice=True, max_items=3),
+    }
+    partners: dict[Name, Partner] = Field(min_length=1)
+
+
+class Limits(Section):
+    """Per gateway replica."""
+
+    turns_in_flight: int = Field(1000, ge=1)
+    outbox_backlog: int = Field(10_000, ge=1)
+    requests_per_user_minute: int = Field(1200, ge=1)
+    turns_per_user: int = Field(64, ge=1)
+    streams_per_user: int = Field(32, ge=1)
+    streams: int = Field(10_000, ge=1)
+
+
+class Config(Section):
+    tenants: dict[Name, Tenant] = Field(min_length=1)
+    limits: Limits = Limits()
+
+
+def load_config(path: Path) -> Config:
+    try:
+        return Config.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+    except (OSError, UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
+        raise ConfigurationError(f"cannot read {path} as UTF-8 TOML: {error}") from None
+    except ValidationError as error:
+        raise ConfigurationError(f"{path}: {describe(error)}") from None
+
+
+def describe(error: ValidationError) -> str:
+    """Where and what, without the values, which may be private."""
+    return "; ".join(
+        f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}" for problem in error.errors()
+    )
