@@ -144,4 +144,4 @@ class Progress(Model):
     conversation_id: str
     turn_id: str
     stage: Stage | None = None
-    delta: str | None = None
+    delta: str = ""

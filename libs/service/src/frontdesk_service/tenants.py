@@ -35,7 +35,7 @@ class SceneSection(Scene):
 class Hospital(Section):
     adapter: Literal["http", "fhir"] = "http"
     url: Url = Field(
-        default_factory=lambda: os.environ.get("FRONTDESK_HOSPITAL_URL"),  # type: ignore[assignment]
+        default_factory=lambda: os.environ.get("FRONTDESK_HOSPITAL_URL"),
         validate_default=True,
     )
     read_key_env: Variable = "FRONTDESK_HOSPITAL_READ_KEY"

@@ -1,0 +1,113 @@
+"""Group commit: units that are ready together go to Postgres as one statement."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import cache
+from operator import itemgetter
+from typing import Any
+
+import asyncpg
+from prometheus_client import Histogram
+from sqlalchemy import MetaData
+
+from frontdesk_events.topics import INTERNAL_RETENTION
+from frontdesk_messaging.batching import Batcher
+from frontdesk_messaging.database import Database, DatabaseUnavailable
+from frontdesk_messaging.rows import Insert
+from frontdesk_messaging.unit import UnitOfWork
+
+# An event can be delivered again for as long as its topic keeps it.
+INBOX_RETENTION = INTERNAL_RETENTION + timedelta(days=1)
+
+UNITS_PER_COMMIT = Histogram(
+    "frontdesk_units_per_commit",
+    "Units of work in each transaction.",
+    buckets=(1, 2, 4, 8, 16, 32, 64, 128, 256),
+)
+
+
+class Conflict(Exception):
+    """Somebody else wrote first."""
+
+    def __init__(self, index: str | None) -> None:
+        self.index = index
+
+
+@dataclass(frozen=True, slots=True)
+class _Entry:
+    unit: UnitOfWork
+    inbox_id: str
+    attempt: int
+
+
+class Committer:
+    def __init__(self, database: Database, metadata: MetaData, wake: Callable[[], None]) -> None:
+        self._database = database
+        self._wake_relay = wake
+        inbox, outbox = (metadata.tables[f"{metadata.schema}.{n}"] for n in ("inbox", "outbox"))
+        self._inbox = Insert(inbox, ("event_id", "attempt", "keep_until"))
+        self._outbox = Insert(outbox, ("topic", "key", "headers", "payload", "due_at"))
+        self._batcher = Batcher(self._flush)
+
+    async def commit(self, unit: UnitOfWork, inbox_id: str, attempt: int) -> bool:
+        """False if another attempt has already committed under this inbox id.
+
+        After `DatabaseUnavailable`, calling again with the same arguments settles the outcome:
+        the insert waits for a transaction still in progress, which a SELECT would not.
+        """
+        try:
+            await self._batcher.submit(_Entry(unit, inbox_id, attempt))
+        except (asyncpg.IntegrityConstraintViolationError, asyncpg.TransactionRollbackError) as e:
+            query = f"SELECT attempt FROM {self._inbox.table.fullname} WHERE event_id = $1"
+            if winner := await self._database.fetch(query, inbox_id):
+                return bool(winner[0]["attempt"] == attempt)
+            raise Conflict(getattr(e, "constraint_name", None)) from e
+        return True
+
+    async def _flush(self, entries: list[_Entry]) -> list[Exception | None]:
+        try:
+            await self._write(entries)
+        except DatabaseUnavailable as outage:
+            return [outage] * len(entries)
+        except Exception as rejection:
+            if len(entries) == 1:
+                return [rejection]
+            # Halving finds the unit at fault without costing every other one its own commit.
+            half = len(entries) // 2
+            return await self._flush(entries[:half]) + await self._flush(entries[half:])
+        UNITS_PER_COMMIT.observe(len(entries))
+        return [None] * len(entries)
+
+    async def _write(self, entries: list[_Entry]) -> None:
+        writes: defaultdict[Insert, list[Sequence[Any]]] = defaultdict(list)
+        for entry in entries:
+            for insert, rows in entry.unit.writes.items():
+                writes[insert].extend(rows.values())
+        # Tables and keys in one order, so that two replicas' commits do not deadlock.
+        writes = defaultdict(list, sorted(writes.items(), key=lambda w: w[0].table.name))
+        if outbox := [row for entry in entries for row in entry.unit.outbox]:
+            writes[self._outbox] = outbox
+        writes[self._inbox] = [
+            (entry.inbox_id, entry.attempt, entry.unit.now + INBOX_RETENTION) for entry in entries
+        ]
+        arrays: list[Sequence[Any]] = []
+        for insert, batch in writes.items():
+            if insert is not self._outbox:
+                batch.sort(key=itemgetter(0))
+            arrays.extend(zip(*batch, strict=True))
+        await self._database.fetch(_statement(tuple(writes)), *arrays)
+        if any(due_at is None for *_, due_at in outbox):
+            self._wake_relay()
+
+
+@cache
+def _statement(inserts: tuple[Insert, ...]) -> str:
+    parts, parameter = [], 1
+    for insert in inserts:
+        parts.append(insert.sql(parameter))
+        parameter += len(insert.columns)
+    *others, last = parts
+    prefix = ", ".join(f"write_{number} AS ({sql})" for number, sql in enumerate(others))
+    return f"WITH {prefix} {last}"

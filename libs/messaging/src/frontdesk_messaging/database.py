@@ -1,0 +1,87 @@
+"""A service's connections, and the line between an outage and a bad statement."""
+
+import asyncio
+from collections.abc import Iterator
+from typing import Any
+
+import asyncpg
+
+from frontdesk_service.process import NotReady, Process
+
+TIMEOUT_SECONDS = 10
+SESSION = {
+    # Every statement here has an index. Without these, a plan made while a table was small
+    # keeps scanning it as it grows, and statements that take arrays are planned on every call.
+    "enable_seqscan": "off",
+    "plan_cache_mode": "force_generic_plan",
+    "jit": "off",
+}
+
+# The statement's own fault. Anything else may pass, so it is retried and never called poison.
+_REJECTIONS = (
+    asyncpg.DataError,
+    asyncpg.IntegrityConstraintViolationError,
+    asyncpg.TransactionRollbackError,
+    asyncpg.CardinalityViolationError,
+    asyncpg.ProgramLimitExceededError,
+    ValueError,
+)
+OUTAGES = (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
+
+
+class DatabaseUnavailable(NotReady):
+    """If this ends a write, the write may or may not have committed."""
+
+
+def backoff() -> Iterator[float]:
+    delay = 0.05
+    while True:
+        yield delay
+        delay = min(delay * 2, 2.0)
+
+
+async def _keep_session(_: object) -> None:
+    """asyncpg resets each released connection, a round trip that stateless sessions can skip."""
+
+
+class Database:
+    def __init__(self, pool: "asyncpg.Pool[asyncpg.Record]") -> None:
+        self._pool = pool
+
+    @classmethod
+    async def open(cls, process: Process, url: str) -> "Database":
+        """Connects on first use, so a process can start while Postgres is down."""
+        database = await cls.connect(url)
+        process.resources.callback(database.close)
+        process.checks["database"] = lambda: database.fetch("SELECT 1")
+        return database
+
+    @classmethod
+    async def connect(cls, url: str) -> "Database":
+        pool = await asyncpg.create_pool(
+            url,
+            min_size=0,
+            max_size=6,
+            timeout=TIMEOUT_SECONDS,
+            reset=_keep_session,
+            server_settings=SESSION,
+        )
+        return cls(pool)
+
+    def close(self) -> None:
+        self._pool.terminate()
+
+    async def fetch(self, statement: str, *arguments: Any) -> list[asyncpg.Record]:
+        """One statement, which is also one transaction and one round trip."""
+        try:
+            async with asyncio.timeout(TIMEOUT_SECONDS), self._pool.acquire() as connection:
+                try:
+                    return await connection.fetch(statement, *arguments)
+                except asyncio.CancelledError:
+                    # Releasing it would wait for a server that may never answer.
+                    connection.terminate()
+                    raise
+        except _REJECTIONS:
+            raise
+        except OUTAGES as error:
+            raise DatabaseUnavailable(f"Postgres: {type(error).__name__}") from error

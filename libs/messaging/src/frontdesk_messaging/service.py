@@ -1,0 +1,76 @@
+"""The wiring that every Kafka-fed service shares."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import partial
+
+from fastapi import FastAPI
+from sqlalchemy import MetaData
+
+from frontdesk_events.replies import Progress, Stage
+from frontdesk_events.turns import Turn
+from frontdesk_messaging.commit import Committer
+from frontdesk_messaging.consumer import Consumer
+from frontdesk_messaging.database import Database
+from frontdesk_messaging.handlers import Handlers, Tools
+from frontdesk_messaging.hints import OUTBOX_WRITTEN, PROGRESS, Hints
+from frontdesk_messaging.reader import Reader
+from frontdesk_messaging.retention import PRUNE_SECONDS, prune
+from frontdesk_messaging.subscriber import Handler
+from frontdesk_messaging.units import Units
+from frontdesk_service.process import Process, serve
+from frontdesk_service.settings import Settings, load_settings
+from frontdesk_service.tenants import Config, load_config
+
+
+@dataclass(frozen=True)
+class Service:
+    process: Process
+    settings: Settings
+    config: Config
+    database: Database
+    reader: Reader
+    units: Units
+    hints: Hints
+
+    def consume(self, topic: str, handlers: Handlers[Tools], tools: Tools) -> None:
+        """Call this last, so that the consumer drains before its tools are closed."""
+
+        def bind(handler: Callable[..., Awaitable[None]]) -> Handler:
+            return lambda event, unit: handler(event, unit, tools)
+
+        bound = {event: bind(handler) for event, handler in handlers.by_event.items()}
+        Consumer(self.process, self.settings, self.units, topic, bound)
+
+    def show_progress(self, turn: Turn, *, stage: Stage | None = None, delta: str = "") -> None:
+        progress = Progress(
+            conversation_id=turn.conversation_id, turn_id=turn.turn_id, stage=stage, delta=delta
+        )
+        self.hints.publish(PROGRESS, progress.model_dump_json())
+
+
+def run_service(
+    name: str,
+    metadata: MetaData,
+    wire: Callable[[Service], Awaitable[None]],
+    app: FastAPI | None = None,
+) -> None:
+    settings = load_settings()
+    config = load_config(settings.config)
+
+    async def start(process: Process) -> None:
+        database = await Database.open(process, settings.database_url.get_secret_value())
+        hints = Hints(process, settings.redis_url.get_secret_value())
+        reader = Reader(database)
+        wake_relay = partial(hints.publish, OUTBOX_WRITTEN, str(metadata.schema))
+        units = Units(name, reader, Committer(database, metadata, wake_relay))
+
+        async def enforce_retention() -> None:
+            await prune(database, metadata)
+
+        process.every(PRUNE_SECONDS, enforce_retention)
+        await wire(Service(process, settings, config, database, reader, units, hints))
+
+    serve(
+        name, start, host=settings.host, port=settings.port, app=app, log_level=settings.log_level
+    )

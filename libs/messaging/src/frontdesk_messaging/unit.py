@@ -1,0 +1,82 @@
+"""What a handler has decided, held in memory until it commits."""
+
+import json
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from frontdesk_events.base import Event, new_id
+from frontdesk_messaging.reader import Reader
+from frontdesk_messaging.rows import Insert, Rows, T
+from frontdesk_service.tracing import traceparent
+
+
+class UnitOfWork:
+    """Holds no connection or lock. If a row changed since it was read, the handler runs again."""
+
+    def __init__(
+        self, reader: Reader, service: str, *, hops: str = "", violated: str | None = None
+    ) -> None:
+        self.now = datetime.now(UTC)
+        # Each service that has held the turn, with the millisecond at which it took it.
+        self.hops = f"{hops} {service}@{self.now.timestamp() * 1000:.0f}".lstrip()
+        # The unique index that refused this handler's last attempt, if one did.
+        self.violated = violated
+        self.writes: defaultdict[Insert, dict[object, Sequence[Any]]] = defaultdict(dict)
+        self.outbox: list[Sequence[Any]] = []
+        self.continuations: list[Callable[[], Awaitable[None] | None]] = []
+        self._reader = reader
+        self._versions: dict[tuple[Rows[Any], str], int] = {}
+
+    async def load(self, rows: Rows[T], key: str) -> T | None:
+        row = await self._reader.by_key(rows, key)
+        return None if row is None else self._remember(rows, *row)
+
+    async def select(self, rows: Rows[T], condition: str, *arguments: Any) -> list[T]:
+        """Rows that can then be saved. `condition` is the SQL after WHERE."""
+        found = await self._reader.where(rows, condition, *arguments)
+        return [self._remember(rows, *row) for row in found]
+
+    def save(self, rows: Rows[T], item: T) -> None:
+        """Replace the row that this unit read, or insert one that it did not find."""
+        values = rows.columns(item, self.now)
+        key = values[rows.key]
+        values["version"] = self._versions.get((rows, key), 0) + 1
+        self.writes[rows.replace][key] = rows.ordered(values)
+
+    def project(self, rows: Rows[T], item: T, version: int) -> None:
+        """Write to a read model, which keeps whichever version is higher."""
+        values = rows.columns(item, self.now) | {"version": version}
+        self.writes[rows.advance][values[rows.key]] = rows.ordered(values)
+
+    def append(self, rows: Rows[T], item: T) -> None:
+        """Insert a row that never changes."""
+        appended = self.writes[rows.append]
+        appended[len(appended)] = rows.ordered(rows.columns(item, self.now) | {"version": 1})
+
+    def emit(self, *events: Event) -> None:
+        for event in events:
+            self._post(event, None, self.hops)
+
+    def schedule(self, event: Event, at: datetime) -> None:
+        """Set a timer. It cannot be cancelled, so its handler must ignore it when stale."""
+        self._post(event, at, "")
+
+    def after_commit(self, continuation: Callable[[], Awaitable[None] | None]) -> None:
+        """Runs at most once, and only in the invocation whose commit succeeded."""
+        self.continuations.append(continuation)
+
+    def _remember(self, rows: Rows[T], key: str, version: int, body: str) -> T:
+        # The first read decides: a later one must not hide a change made in between.
+        self._versions.setdefault((rows, key), version)
+        return rows.model.model_validate_json(body)
+
+    def _post(self, event: Event, due_at: datetime | None, hops: str) -> None:
+        if event.CONTENT_TYPE:
+            headers = {"content-type": event.CONTENT_TYPE}
+        else:
+            headers = {"id": new_id("evt"), "type": type(event).__name__, "hops": hops}
+        headers["traceparent"] = traceparent()
+        payload = event.model_dump_json().encode()
+        self.outbox.append((event.topic, event.key, json.dumps(headers), payload, due_at))

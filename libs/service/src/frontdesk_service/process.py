@@ -1,0 +1,184 @@
+"""The life of a process: start, serve HTTP with health and metrics, drain on SIGTERM."""
+
+import asyncio
+import gc
+import logging
+import os
+import signal
+import socket
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from contextlib import AsyncExitStack, contextmanager
+from typing import Any
+
+import uvicorn
+import uvloop
+from fastapi import FastAPI, Response
+from fastapi.responses import JSONResponse
+from prometheus_client import CONTENT_TYPE_LATEST, disable_created_metrics, generate_latest
+
+from frontdesk_service.logs import configure_logging
+from frontdesk_service.settings import ConfigurationError
+from frontdesk_service.tracing import export_spans
+
+log = logging.getLogger(__name__)
+
+MAX_BODY_BYTES = 1 << 20
+CHECK_SECONDS = 2
+DRAIN_SECONDS = 10
+KEEP_ALIVE_SECONDS = 75
+
+
+class NotReady(Exception):
+    """Raised by a readiness check. Its message is shown to operators."""
+
+
+def http_app(title: str, **options: Any) -> FastAPI:
+    return FastAPI(
+        title=title,
+        # FastAPI's own telemetry records rejected input, and its docs pages load from a CDN.
+        telemetry={"tracing": False, "metrics": False, "logs": False},
+        docs_url=None,
+        redoc_url=None,
+        max_body_size=MAX_BODY_BYTES,
+        **options,
+    )
+
+
+class Process:
+    def __init__(self, name: str, app: FastAPI) -> None:
+        self.name = name
+        self.app = app
+        self.stopping = asyncio.Event()
+        self.resources = AsyncExitStack()
+        # A check that raises makes the process unready. A detail only informs.
+        self.checks: dict[str, Callable[[], Awaitable[object]]] = {}
+        self.details: dict[str, Callable[[], object]] = {}
+
+    def background(self, work: Coroutine[Any, Any, None]) -> None:
+        """Run until shutdown. If it fails the process stops, so that it gets restarted."""
+        task = asyncio.create_task(work)
+        task.add_done_callback(self._stop_on_failure)
+
+        async def cancel() -> None:
+            task.cancel()
+            await asyncio.wait([task])
+
+        self.resources.push_async_callback(cancel)
+
+    def every(self, seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
+        async def repeat() -> None:
+            while True:
+                await asyncio.sleep(seconds)
+                try:
+                    await chore()
+                except NotReady as outage:
+                    log.debug("%s must wait: %s", chore.__qualname__, outage)
+                except Exception:
+                    log.exception("%s failed", chore.__qualname__)
+
+        self.background(repeat())
+
+    async def health(self) -> dict[str, Any]:
+        results = await asyncio.gather(*map(_verdict, self.checks.values()))
+        ready = all(result == "ok" for result in results) and not self.stopping.is_set()
+        return {
+            "service": self.name,
+            "status": "ready" if ready else "not ready",
+            "checks": dict(zip(self.checks, results, strict=True)),
+            "details": {name: detail() for name, detail in self.details.items()},
+        }
+
+    def _stop_on_failure(self, task: asyncio.Task[None]) -> None:
+        if not task.cancelled() and (error := task.exception()):
+            log.critical("a background task failed", exc_info=error)
+            self.stopping.set()
+
+
+async def _verdict(check: Callable[[], Awaitable[object]]) -> str:
+    try:
+        async with asyncio.timeout(CHECK_SECONDS):
+            await check()
+    except NotReady as problem:
+        return str(problem)
+    except Exception as error:
+        return type(error).__name__
+    return "ok"
+
+
+def _add_health_routes(process: Process) -> None:
+    @process.app.get("/health/live", include_in_schema=False)
+    async def live() -> Response:
+        return JSONResponse({"service": process.name, "status": "live"})
+
+    @process.app.get("/health/ready", include_in_schema=False)
+    async def ready() -> Response:
+        health = await process.health()
+        return JSONResponse(health, 200 if health["status"] == "ready" else 503)
+
+    @process.app.get("/metrics", include_in_schema=False)
+    async def metrics() -> Response:
+        return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
+
+
+class _Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        # uvicorn would raise the signal again on leaving, before our resources have drained.
+        yield
+
+
+def serve(
+    name: str,
+    start: Callable[[Process], Awaitable[None]],
+    *,
+    host: str,
+    port: int,
+    app: FastAPI | None = None,
+    log_level: str = "INFO",
+) -> None:
+    """Run `start`, then serve until SIGTERM. Requests finish first, then resources close."""
+    configure_logging(name, log_level)
+    disable_created_metrics()  # type: ignore[no-untyped-call]
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=4096)
+    except OSError as error:
+        raise ConfigurationError(f"cannot listen on {host}:{port}: {error.strerror}") from None
+    uvloop.run(_run(Process(name, app or http_app(name)), start, listener))
+
+
+async def _run(
+    process: Process, start: Callable[[Process], Awaitable[None]], listener: socket.socket
+) -> None:
+    for stop in (signal.SIGTERM, signal.SIGINT):
+        asyncio.get_running_loop().add_signal_handler(stop, process.stopping.set)
+    async with process.resources:
+        if {"OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT"} & set(os.environ):
+            process.resources.callback(export_spans(process.name))
+        _add_health_routes(process)
+        await start(process)
+        config = uvicorn.Config(
+            process.app,
+            http="httptools",
+            ws="none",
+            lifespan="off",
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            proxy_headers=False,
+            backlog=4096,
+            timeout_keep_alive=KEEP_ALIVE_SECONDS,
+            timeout_graceful_shutdown=DRAIN_SECONDS,
+        )
+        server = _Server(config)
+
+        async def stop_serving() -> None:
+            await process.stopping.wait()
+            server.should_exit = True
+
+        process.background(stop_serving())
+        # What start-up built lives for ever, and a turn's objects die by reference count.
+        gc.freeze()
+        gc.set_threshold(50_000)
+        log.info("serving on port %d", listener.getsockname()[1])
+        await server.serve([listener])

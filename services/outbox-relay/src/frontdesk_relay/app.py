@@ -1,0 +1,40 @@
+from frontdesk_messaging.database import Database
+from frontdesk_messaging.hints import OUTBOX_WRITTEN, Hints
+from frontdesk_messaging.retention import prune
+from frontdesk_relay.outbox import Outbox
+from frontdesk_relay.parked import RETRY_SECONDS, Parked
+from frontdesk_relay.publisher import Publisher
+from frontdesk_relay.tables import metadata
+from frontdesk_service.process import Process, serve
+from frontdesk_service.settings import load_settings
+
+SCHEMAS = ("gateway", "router", "notes", "registration", "commands", "presentation")
+
+
+def main() -> None:
+    settings = load_settings()
+    url = settings.database_url.get_secret_value()
+
+    async def start(process: Process) -> None:
+        database = await Database.open(process, url)
+        hints = Hints(process, settings.redis_url.get_secret_value())
+        publisher = Publisher(settings)
+        process.resources.push_async_callback(publisher.close)
+        process.checks["broker"] = publisher.check
+        parked = Parked(database, publisher)
+
+        outboxes = {name.encode(): Outbox(name, url, publisher, parked, hints) for name in SCHEMAS}
+        for outbox in outboxes.values():
+            process.background(outbox.run())
+            process.checks[f"{outbox.schema} outbox"] = outbox.check
+        hints.listen({OUTBOX_WRITTEN: lambda schema: outboxes[schema].written.set()})
+
+        async def tend_parked_rows() -> None:
+            await parked.retry()
+            await prune(database, metadata)
+
+        process.every(RETRY_SECONDS, tend_parked_rows)
+
+    serve(
+        "outbox-relay", start, host=settings.host, port=settings.port, log_level=settings.log_level
+    )

@@ -1,0 +1,114 @@
+"""Empties one service's outbox into Kafka."""
+
+import asyncio
+import logging
+import time
+from contextlib import suppress
+from datetime import UTC, datetime
+
+import asyncpg
+from prometheus_client import Counter, Gauge
+
+from frontdesk_messaging.database import OUTAGES, SESSION, TIMEOUT_SECONDS, backoff
+from frontdesk_messaging.hints import Hints
+from frontdesk_relay.parked import Parked
+from frontdesk_relay.publisher import Publisher
+from frontdesk_service.process import NotReady
+
+log = logging.getLogger(__name__)
+
+BATCH = 1000
+POLL_SECONDS = 1.0
+POLL_SECONDS_WITHOUT_REDIS = 0.05
+STUCK_SECONDS = 30
+
+_SESSION = SESSION | {
+    # Postgres ends a silent relay's session, which frees its lock for another.
+    "idle_session_timeout": "8s",
+    # A delete that is lost only publishes the row again.
+    "synchronous_commit": "off",
+    # An index scan marks deleted rows' entries so that the next one skips them.
+    "enable_bitmapscan": "off",
+}
+
+PUBLISHED = Counter("frontdesk_outbox_published", "Rows that Kafka has taken.", ["outbox"])
+AGE = Gauge("frontdesk_outbox_age_seconds", "How long the oldest due row has waited.", ["outbox"])
+
+
+class Outbox:
+    def __init__(
+        self, schema: str, url: str, publisher: Publisher, parked: Parked, hints: Hints
+    ) -> None:
+        self.schema = schema
+        self.written = asyncio.Event()
+        self._url = url
+        self._publisher = publisher
+        self._parked = parked
+        self._hints = hints
+        self._oldest: datetime | None = None
+        self._last_pass = time.monotonic()
+        self._published = PUBLISHED.labels(schema)
+        AGE.labels(schema).set_function(self.age)
+        # Ids are not commit order, so there is no cursor: whatever is present is unpublished.
+        select = f"SELECT *, coalesce(due_at, created_at) AS since FROM {schema}.outbox"
+        self._due = (
+            f"({select} WHERE due_at IS NULL ORDER BY id LIMIT {BATCH}) UNION ALL "
+            f"({select} WHERE due_at <= now() ORDER BY due_at LIMIT {BATCH // 4})"
+        )
+        self._delete = f"DELETE FROM {schema}.outbox WHERE id = ANY($1)"
+
+    def age(self) -> float:
+        return (datetime.now(UTC) - self._oldest).total_seconds() if self._oldest else 0.0
+
+    async def check(self) -> None:
+        if (stalled := time.monotonic() - self._last_pass) > STUCK_SECONDS:
+            raise NotReady(f"nothing published for {stalled:.0f} s")
+
+    async def run(self) -> None:
+        delays = backoff()
+        while True:
+            before = self._last_pass
+            try:
+                await self._run_session()
+            except (*OUTAGES, NotReady) as outage:
+                if self._last_pass != before:
+                    log.warning("the %s outbox must wait: %r", self.schema, outage)
+                    delays = backoff()
+                await asyncio.sleep(next(delays))
+
+    async def _run_session(self) -> None:
+        connection = await asyncpg.connect(
+            self._url,
+            timeout=TIMEOUT_SECONDS,
+            command_timeout=TIMEOUT_SECONDS,
+            server_settings=_SESSION,
+        )
+        try:
+            # One relay at a time, or rows of one key could be published out of order.
+            lock = "SELECT pg_try_advisory_lock(hashtext($1))"
+            while not await connection.fetchval(lock, f"{self.schema}.outbox"):
+                self._oldest, self._last_pass = None, time.monotonic()
+                await asyncio.sleep(POLL_SECONDS)
+            while True:
+                self.written.clear()
+                if await self._publish(connection) < BATCH // 4:
+                    await self._wait_for_rows()
+        finally:
+            connection.terminate()
+
+    async def _publish(self, connection: "asyncpg.Connection[asyncpg.Record]") -> int:
+        if rows := await connection.fetch(self._due):
+            self._oldest = rows[0]["since"]
+            refused = await self._publisher.publish(rows)
+            for position, error in refused.items():
+                await self._parked.add(self.schema, rows[position], error)
+            await connection.execute(self._delete, [row["id"] for row in rows])
+            self._published.inc(len(rows) - len(refused))
+        self._oldest, self._last_pass = None, time.monotonic()
+        return len(rows)
+
+    async def _wait_for_rows(self) -> None:
+        with suppress(TimeoutError):
+            patience = POLL_SECONDS if self._hints.listening else POLL_SECONDS_WITHOUT_REDIS
+            async with asyncio.timeout(patience):
+                await self.written.wait()

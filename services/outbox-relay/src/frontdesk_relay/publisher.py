@@ -1,0 +1,116 @@
+"""Sends outbox rows to Kafka, in order, and waits until the broker has them."""
+
+import asyncio
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+
+import asyncpg
+from aiokafka import AIOKafkaProducer
+from aiokafka.errors import (
+    InvalidTopicError,
+    KafkaError,
+    MessageSizeTooLargeError,
+    RecordListTooLargeError,
+    TopicAuthorizationFailedError,
+)
+
+from frontdesk_service.process import NotReady
+from frontdesk_service.settings import KafkaSettings
+
+SEND_SECONDS = 5
+_REFUSALS = (
+    InvalidTopicError,
+    MessageSizeTooLargeError,
+    RecordListTooLargeError,
+    TopicAuthorizationFailedError,
+)
+
+
+class BrokerUnavailable(NotReady):
+    """Some of the rows may have been published; publishing them again is harmless."""
+
+
+class Publisher:
+    def __init__(self, settings: KafkaSettings) -> None:
+        self._options = settings.kafka_options()
+        self._producer: AIOKafkaProducer | None = None
+        self._connecting = asyncio.Lock()
+        self._topics: set[str] = set()
+
+    async def publish(self, rows: Sequence[asyncpg.Record]) -> dict[int, str]:
+        """The position of each row that Kafka refuses, with the reason."""
+        producer = await self._connected()
+        try:
+            async with asyncio.timeout(SEND_SECONDS):
+                return await self._send(producer, rows)
+        except (KafkaError, TimeoutError) as error:
+            # An idempotent producer retries for ever, so its queue would grow with each attempt.
+            if producer is self._producer:
+                await self.close()
+            raise BrokerUnavailable(f"Kafka: {type(error).__name__}") from error
+
+    async def check(self) -> None:
+        await self._refresh_topics(await self._connected())
+
+    async def close(self) -> None:
+        producer, self._producer = self._producer, None
+        if producer:
+            await _abandon(producer)
+
+    async def _send(
+        self, producer: AIOKafkaProducer, rows: Sequence[asyncpg.Record]
+    ) -> dict[int, str]:
+        if any(row["topic"] not in self._topics for row in rows):
+            # Sending to a missing topic would wait for it to appear, holding up every other row.
+            await self._refresh_topics(producer)
+        refused: dict[int, str] = {}
+        sent = {}
+        for position, row in enumerate(rows):
+            if row["topic"] not in self._topics:
+                refused[position] = "UnknownTopic"
+                continue
+            headers = [(name, text.encode()) for name, text in json.loads(row["headers"]).items()]
+            try:
+                sent[position] = await producer.send(
+                    row["topic"], row["payload"], row["key"].encode(), headers=headers
+                )
+            except _REFUSALS as refusal:
+                refused[position] = type(refusal).__name__
+        for position, acknowledgement in sent.items():
+            try:
+                await acknowledgement
+            except _REFUSALS as refusal:
+                refused[position] = type(refusal).__name__
+        return refused
+
+    async def _refresh_topics(self, producer: AIOKafkaProducer) -> None:
+        self._topics = (await producer.client.fetch_all_metadata()).topics()
+
+    async def _connected(self) -> AIOKafkaProducer:
+        async with self._connecting:
+            if self._producer is None:
+                producer = AIOKafkaProducer(
+                    **self._options,
+                    client_id="outbox-relay",
+                    enable_idempotence=True,
+                    # The broker syncs once per batch.
+                    max_batch_size=512 * 1024,
+                    request_timeout_ms=SEND_SECONDS * 1000,
+                )
+                try:
+                    await asyncio.wait_for(producer.start(), SEND_SECONDS)
+                    self._producer = producer
+                except (KafkaError, TimeoutError) as error:
+                    raise BrokerUnavailable(f"Kafka: {type(error).__name__}") from error
+                finally:
+                    if self._producer is None:
+                        await _abandon(producer)
+            return self._producer
+
+
+async def _abandon(producer: AIOKafkaProducer) -> None:
+    """`stop` waits for queued records, which a dead broker never takes."""
+    with suppress(KafkaError, TimeoutError):
+        await asyncio.wait_for(producer.stop(), 1)
+    await producer.client.close()
