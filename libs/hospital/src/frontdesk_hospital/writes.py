@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, Protocol
 
+from pydantic import Field
+
 from frontdesk_events.base import Id, Model
 from frontdesk_events.errors import Reason
 from frontdesk_events.visits import Money
@@ -13,13 +15,17 @@ Operation = Literal["hold", "release", "book", "cancel", "reschedule", "extra"]
 
 class Write(Model):
     operation: Operation
-    key: Id
+    key: Id = Field(description="The idempotency key. Its first answer is its only answer.")
     patient_binding_id: Id
-    slot_id: Id
-    fee_yuan: Money | None = None
-    hold_id: Id | None = None  # release, book, reschedule
-    appointment_id: Id | None = None  # cancel, reschedule, and a hold taken to reschedule
-    hold_seconds: int | None = None  # hold
+    slot_id: Id = Field(description="For `reschedule`, the new slot.")
+    fee_yuan: Money | None = Field(
+        None, description="The fee that the patient confirmed, for `book`, `reschedule` or `extra`."
+    )
+    hold_id: Id | None = Field(None, description="For `release`, `book` and `reschedule`.")
+    appointment_id: Id | None = Field(
+        None, description="For `cancel`, `reschedule`, and a `hold` taken to reschedule."
+    )
+    hold_seconds: int | None = Field(None, description="For `hold`. The hospital may grant fewer.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +60,7 @@ class HospitalWriter(Protocol):
         """Send the write exactly once, and never raise.
 
         A timeout, an error, or an answer that does not echo the key, patient, slot and fee is
-        `Unknown`.
+        `Unknown`. If no connection could be made, it is `Refused(HOSPITAL_UNAVAILABLE)`.
         """
 
     async def settle(self, write: Write) -> Outcome:
