@@ -1,0 +1,129 @@
+"""From tokens to phrases: which time words belong together, and how each stands to the others."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from frontdesk_language.text import Span
+from frontdesk_language.times.chinese import CHINESE
+from frontdesk_language.times.english import ENGLISH
+from frontdesk_language.times.grammar import Token
+from frontdesk_language.times.parts import Parts, amended, is_countdown, without
+
+Link = Literal["range", "choice", "correction"]
+
+_GLUE = re.compile(
+    r"(?:[ ,.()@-]|的|在|那天|当天|这天|大概|大约|\b(?:at|on|in|of|the|by|for|around|about|from)\b)*"
+)
+_LINKS: dict[Link, re.Pattern[str]] = {
+    "range": re.compile(r"^ ?(?:到|至|-|~|to|till?|until|through|thru) ?$"),
+    "choice": re.compile(r"^[ ,]*(?:或者?是?|还是|/|or(?: on| at)?) ?$"),
+    "correction": re.compile(
+        r"不对|错了|不不|哦不|啊不|[, ]不[, 是]|改[成到为在]|换[成到]|应该是|我是说|还是|算了|而是"
+        r"|\b(?:no|sorry|actually|i meant?|make (?:it|that)|rather|wait|scratch that)\b"
+    ),
+}
+_DENIED_BEFORE = re.compile(
+    r"(?:不是|不要|别在|不在|除了|\b(?:not|except|can't do|cannot do)(?: on| at)? )$"
+)
+_DENIED_AFTER = re.compile(
+    r"我?[都也就]?(?:不行|不可以|不方便|没空|没时间|来不了|去不了|不了|就算了)"
+    r"| (?:doesn't|does not|won't) work| is(?:n't| not| no) (?:good|ok|possible)"
+)
+_DESCRIBES = re.compile(r"[\u4e00-\u9fff]?的(?!时候)|'s\b")
+_REMINDS_AFTER = re.compile(r"(?:的时候|左右|再|记得|请| )*(?:提醒|叫我|喊我|通知我|remind\b)")
+_REMINDS_BEFORE = re.compile(r"(?:提醒我|remind me)(?: at| on)? ?$")
+_OPENS = re.compile(
+    r"(?:(?<![现正存实])在|(?<![关对由])于|从|大概|大约|最晚|截止到?|\(|@ ?"
+    r"|\b(?:(?:at|on|by|in|for|from|before|around|about|due|until|starting|this|the) ){1,3})$"
+)
+_CLOSES = re.compile(r"(?:的时候|那天|当天|左右|[之以]前|前(?![往台面])|开始|\)| sharp\b)*")
+_NEARBY = 24
+
+
+@dataclass(slots=True)
+class Phrase:
+    """Time words that stand side by side and say one thing."""
+
+    start: int
+    end: int
+    parts: Parts
+    link: Link | None = None
+    """How it follows the phrase before."""
+    until: Parts | None = None
+    """The end of a range that starts here."""
+    denied: bool = False
+    """明天不行."""
+    describes: bool = False
+    """周五的票: it tells which thing, and perhaps not when."""
+    reminds: bool = False
+    """It stands next to "remind me"."""
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
+
+
+def read_phrases(text: str) -> list[Phrase]:
+    """The time phrases of normalised text, in order."""
+    phrases: list[Phrase] = []
+    for phrase in _side_by_side(text, _tokens(text)):
+        previous = phrases[-1] if phrases else None
+        floor = previous.end if previous else 0
+        if previous and len(gap := text[floor : phrase.start]) <= _NEARBY:
+            phrase.link = next((link for link, words in _LINKS.items() if words.search(gap)), None)
+        if previous and phrase.link == "range":
+            previous.until, previous.end = amended(previous.parts, phrase.parts), phrase.end
+            # In "3:00 to 5:00 tomorrow" the day comes last and covers both ends.
+            previous.parts = (
+                without(phrase.parts, {"hour", "minute", "exact", "period"}) | previous.parts
+                if previous.parts.keys() <= {"hour", "minute", "exact", "period"}
+                else previous.parts
+            )
+            continue
+        before = text[max(floor, phrase.start - _NEARBY) : phrase.start]
+        phrase.denied = bool(_DENIED_BEFORE.search(before) or _DENIED_AFTER.match(text, phrase.end))
+        phrase.describes = bool(_DESCRIBES.match(text, phrase.end))
+        phrase.reminds = not phrase.describes and bool(
+            _REMINDS_AFTER.match(text, phrase.end) or _REMINDS_BEFORE.search(before)
+        )
+        if opening := _OPENS.search(before):
+            phrase.start -= len(opening[0])
+        phrases.append(phrase)
+    for phrase, limit in zip(phrases, [*(p.start for p in phrases[1:]), len(text)], strict=False):
+        if closing := _CLOSES.match(text, phrase.end, limit):
+            phrase.end = closing.end()
+    return phrases
+
+
+def _tokens(text: str) -> list[Token]:
+    found = [*ENGLISH.scan(text), *(() if text.isascii() else CHINESE.scan(text))]
+    tokens: list[Token] = []
+    for token in sorted(found, key=lambda token: (token.start, -token.end)):
+        if not tokens or token.start >= tokens[-1].end:
+            tokens.append(token)
+    return [token for token in tokens if token.parts]
+
+
+def _side_by_side(text: str, tokens: list[Token]) -> list[Phrase]:
+    phrases: list[Phrase] = []
+    for token in tokens:
+        last = phrases[-1] if phrases else None
+        if last and _GLUE.fullmatch(text, last.end, token.start) and _fit(last.parts, token.parts):
+            both_weak = "weak" in last.parts and "weak" in token.parts
+            last.parts, last.end = last.parts | token.parts, token.end
+            if not both_weak or {"month", "year"} <= last.parts.keys() or "lunar" in last.parts:
+                last.parts.pop("weak", None)
+        else:
+            phrases.append(Phrase(token.start, token.end, token.parts.copy()))
+    return [phrase for phrase in phrases if "weak" not in phrase.parts]
+
+
+def _fit(first: Parts, second: Parts) -> bool:
+    if any(parts.get("shift") == (0, 0, 0, 0) for parts in (first, second)):
+        return False
+    if is_countdown(first) and "weak" not in first and "weak" in second:
+        return False
+    shared = first.keys() & second.keys() - {"weak", "lunar"}
+    # 今晚晚上8点 says the evening twice.
+    return not shared or (shared == {"period"} and "hour" not in first)

@@ -1,0 +1,129 @@
+"""The due time of a sentence: choose among its phrases, then combine."""
+
+import re
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from frontdesk_language.text import normalise
+from frontdesk_language.times import chinese, english
+from frontdesk_language.times.combine import Resolution, combine
+from frontdesk_language.times.days import shifted
+from frontdesk_language.times.parts import Parts, amended, is_countdown, names_day
+from frontdesk_language.times.phrases import Phrase, read_phrases
+
+_MORNING_THINGS = re.compile(
+    r"起床|叫醒|闹钟|早[饭餐读会操班]|晨[跑练会]|空腹|抽血|体检|上班|上学|出门|出发"
+    r"|\b(?:wake|get up|alarm|breakfast|fasting|blood test)\b"
+)
+_EVENING_THINGS = re.compile(
+    r"晚[饭餐会宴班]|夜宵|宵夜|睡觉|下班|放学|聚餐|吃饭|电影|\b(?:dinner|supper|bed|movie|party|drinks)\b"
+)
+_LATER = re.compile(r"推迟|延后|推后|延迟|顺延|往后|延期|\b(?:postpone|delay|push|snooze|later)\b")
+_EARLIER = re.compile(r"提前|提早|往前|\b(?:earlier|forward)\b")
+_DAY_PHRASES_WEIGHED = 6
+
+
+def resolve(text: str, now: datetime, *, given: Parts | None = None) -> Resolution:
+    """When the text says something is due. `now` is local, naive or aware.
+
+    `given` is what was said before: the text overrides it and takes from it what it leaves out.
+    """
+    text = normalise(text)
+    phrases = read_phrases(text)
+    parts, used = _choose(phrases, now)
+    if not parts:
+        return Resolution("none")
+    parts = amended(given or Parts(), parts)
+    if _MORNING_THINGS.search(text):
+        parts["leaning"] = "am"
+    elif _EVENING_THINGS.search(text) and parts.get("hour") not in (10, 11):
+        parts["leaning"] = "pm"
+    resolution = combine(parts, now)
+    if resolution.status == "none":
+        return resolution
+    if any(phrase.link == "choice" for phrase in used):
+        resolution = Resolution("ambiguous", reason="which_one")
+    return replace(resolution, spans=tuple(sorted(p.span for p in used)), parts=parts)
+
+
+def reschedule(text: str, due: datetime | None, now: datetime) -> Resolution:
+    """A new time for something due at `due`: 改到周五 keeps the hour, 推迟一小时 counts from it."""
+    if due is None:
+        return resolve(text, now)
+    folded = normalise(text)
+    sign = -1 if _EARLIER.search(folded) else 1 if _LATER.search(folded) else 0
+    amount = sign and (chinese.parse_length(folded) or english.parse_length(folded))
+    if amount and not re.search(r"[到至]|\b(?:to|until|till)\b", folded):
+        if combine(Parts(shift=amount), now).status != "resolved":
+            return Resolution("illegal", reason="no_such_date")
+        start = max(due, now) if sign > 0 else due
+        moved = datetime.combine(shifted(start.date(), amount, sign), start.timetz())
+        parts = _as_parts(moved + timedelta(seconds=sign * amount[3]))
+        return replace(combine(parts, now), parts=parts)
+    given = _as_parts(due) | Parts(leaning="am" if due.hour < 12 else "pm")
+    said = resolve(text, now).parts
+    if given["leaning"] != "pm" or due.hour < 17:
+        given.pop("leaning")  # only an evening plan makes 9点 an evening hour
+    if due.date() < now.date() or names_day(said):
+        given = amended(given, Parts(days_ahead=0))
+        del given["days_ahead"]
+    return resolve(text, now, given=given)
+
+
+def _as_parts(at: datetime) -> Parts:
+    return Parts(
+        year=at.year, month=at.month, day=at.day, hour=at.hour, minute=at.minute, exact=True
+    )
+
+
+def _choose(phrases: list[Phrase], now: datetime) -> tuple[Parts, list[Phrase]]:
+    """Builds one time from the phrases. Those it has no use for stay in the sentence."""
+    used = [phrase for phrase in phrases if phrase.denied]
+    stated = [phrase for phrase in phrases if not phrase.denied]
+    if not stated:
+        return Parts(), []
+    parts = Parts()
+    for phrase in _without_background(stated, now):
+        if phrase.link == "correction" or (phrase.reminds and not _adds_to(parts, phrase.parts)):
+            parts = amended(parts, phrase.parts)
+        elif _adds_to(parts, phrase.parts):
+            parts = parts | phrase.parts
+        elif phrase.link != "choice":
+            continue
+        used.append(phrase)
+    for phrase in phrases:
+        if phrase.denied and "hour" in phrase.parts and "hour" in parts:
+            parts = amended(phrase.parts, parts)  # 不是明天下午三点，是四点
+    return parts, used
+
+
+def _without_background(phrases: list[Phrase], now: datetime) -> list[Phrase]:
+    """Drops what only sets the scene (昨天开的药, 周五的票, 现在) when another phrase gives the time."""
+    if len(phrases) == 1:
+        return phrases
+
+    def is_background(phrase: Phrase) -> bool:
+        if phrase.parts.get("shift") == (0, 0, 0, 0):
+            return True
+        if not any(names_day(other.parts) for other in phrases if other is not phrase):
+            return False
+        return phrase.describes or combine(phrase.parts, now).reason == "past"
+
+    weighed, rest = phrases[:_DAY_PHRASES_WEIGHED], phrases[_DAY_PHRASES_WEIGHED:]
+    kept = [p for p in weighed if p.link == "correction" or not is_background(p)]
+    if not any(names_day(p.parts) or p.reminds or "hour" in p.parts for p in kept):
+        return phrases
+    return kept + rest
+
+
+def _adds_to(parts: Parts, more: Parts) -> bool:
+    if not parts or more.keys() == {"lead"}:
+        return "lead" not in parts
+    if parts.keys() == {"lead"}:
+        return True
+    if is_countdown(parts) or is_countdown(more) or parts.keys() & more.keys():
+        return False
+    narrows = ("weeks_ahead" in parts and "weekday" in more) or (
+        "day" in more and bool(parts.keys() & {"month", "months_ahead"})
+    )
+    return narrows or not (names_day(parts) and names_day(more))
