@@ -1,0 +1,56 @@
+"""The one spelling in which text and the data files' patterns meet."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from frontdesk_language.text import normalise
+from frontdesk_router.understanding.data import DataError
+
+_IGNORED = re.compile(r"['’‘`\u200b-\u200d\ufeff]")
+_LINE_BREAKS = re.compile(r"[\r\n。]+")
+_SPACE_BESIDE_CHINESE = re.compile(r"(?<=[一-鿿]) | (?=[一-鿿])")
+_TERM = re.compile(r"\{([a-z_]+)\}")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+
+
+def tidy(text: str) -> str:
+    """Simplified, half-width and lower case, without apostrophes or needless spaces."""
+    text = _LINE_BREAKS.sub(".", _IGNORED.sub("", normalise(text)).strip())
+    return _SPACE_BESIDE_CHINESE.sub("", " ".join(text.split()))
+
+
+def any_of(patterns: Sequence[str], terms: Mapping[str, Sequence[str]] = {}) -> re.Pattern[str]:
+    """One expression for tidy text that matches where any of the patterns does.
+
+    `{name}` stands for any of that term's patterns. English matches whole words only.
+    """
+    expanded = [_expand(pattern, terms) for pattern in patterns]
+    try:
+        return _compile(expanded)
+    except re.error:
+        # Compiling them singly is slow, so it is done only to name the culprit.
+        for pattern, expression in zip(patterns, expanded, strict=True):
+            try:
+                _compile([expression])
+            except re.error as error:
+                raise DataError(f"pattern {pattern!r}: {error.msg}") from error
+        raise
+
+
+def _compile(patterns: Sequence[str]) -> re.Pattern[str]:
+    # Each language's patterns are tried only where its words can start, which halves the work.
+    english = "|".join(pattern for pattern in patterns if pattern.isascii()) or "(?!)"
+    chinese = "|".join(pattern for pattern in patterns if not pattern.isascii()) or "(?!)"
+    return re.compile(
+        rf"\b(?=\w)(?:{english})\b|(?=[^a-z ]|\b\w)(?:{chinese})", re.ASCII | re.IGNORECASE
+    )
+
+
+def _expand(pattern: str, terms: Mapping[str, Sequence[str]]) -> str:
+    def alternatives(reference: re.Match[str]) -> str:
+        if reference[1] not in terms:
+            raise DataError(f"pattern {pattern!r}: there is no term {reference[0]}")
+        return f"(?:{'|'.join(terms[reference[1]])})"
+
+    expanded = _TERM.sub(alternatives, pattern)
+    return _NOT_ASCII.sub(lambda chinese: normalise(chinese[0]), expanded)
