@@ -1,0 +1,102 @@
+"""Finding a dictionary's phrases in a sentence, in time linear in the sentence."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Generic, NamedTuple, Protocol, TypeVar
+
+from frontdesk_language.text import normalise
+
+T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
+
+_TOKEN = re.compile(r"[a-z]+(?:'[a-z]+)?|[0-9]+|\S")
+_ALTERNATIVES = re.compile(r"\(([^()]*)\)")
+
+
+class Token(NamedTuple):
+    """An English word, a run of digits, or any other single character."""
+
+    text: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Found(Generic[T_co]):
+    """A phrase that fills `tokens[start:end]`."""
+
+    meaning: T_co
+    start: int
+    end: int
+
+
+def tokenise(text: str) -> list[Token]:
+    # People leave apostrophes out as often as they type them.
+    return [
+        Token(match[0].replace("'", "") or "'", *match.span())
+        for match in _TOKEN.finditer(normalise(text))
+    ]
+
+
+def expand(listing: str) -> Iterator[str]:
+    """The phrases of a listing: `;` or a line break parts them, and `胃(疼|痛)` stands for two."""
+    for entry in re.split(r"[;；\n]", listing):
+        pieces = _ALTERNATIVES.split(entry)
+        if any(mark in piece for piece in pieces[::2] for mark in "(|)"):
+            raise ValueError(f"unbalanced or nested brackets in {entry.strip()!r}")
+        for parts in product(*(piece.split("|") for piece in pieces)):
+            if phrase := "".join(parts).strip():
+                yield phrase
+
+
+class Phrases(Generic[T]):
+    """Phrases and what they mean. A phrase added again takes its later meaning."""
+
+    def __init__(self) -> None:
+        self._meanings: dict[str, T] = {}
+        self._beginnings: set[str] = set()
+
+    def add(self, phrase: str, meaning: T) -> None:
+        key = ""
+        for token in tokenise(phrase):
+            self._beginnings.add(key)
+            key += token.text + " "
+        self._meanings[key] = meaning
+
+    def add_all(self, listing: str, meaning: T) -> None:
+        for phrase in expand(listing):
+            self.add(phrase, meaning)
+
+    def at(self, tokens: Sequence[Token], start: int) -> list[Found[T]]:
+        """Every phrase that begins at `start`, shortest first."""
+        found = []
+        key = ""
+        for index in range(start, len(tokens)):
+            key += tokens[index].text + " "
+            if key in self._meanings:
+                found.append(Found(self._meanings[key], start, index + 1))
+            if key not in self._beginnings:
+                break
+        return found
+
+
+class Dictionary(Protocol[T_co]):
+    def at(self, tokens: Sequence[Token], start: int) -> Sequence[Found[T_co]]: ...
+
+
+def scan(tokens: Sequence[Token], *dictionaries: Dictionary[T]) -> list[Found[T]]:
+    """The longest phrase at each place, left to right. A tie goes to the later dictionary."""
+    found = []
+    position = 0
+    while position < len(tokens):
+        longest = None
+        for dictionary in dictionaries:
+            here = dictionary.at(tokens, position)
+            if here and (longest is None or here[-1].end >= longest.end):
+                longest = here[-1]
+        if longest:
+            found.append(longest)
+        position = longest.end if longest else position + 1
+    return found

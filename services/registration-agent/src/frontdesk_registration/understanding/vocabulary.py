@@ -1,0 +1,177 @@
+"""The dictionaries: those in `data/`, then a hospital's own TOML files of the same form."""
+
+import tomllib
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict
+
+from frontdesk_events.tasks import TimeRange
+
+from .phrases import Phrases, expand
+from .terms import (
+    Cue,
+    Drop,
+    Evidence,
+    Field,
+    Move,
+    MovePart,
+    Preference,
+    Stance,
+    SymptomCue,
+    Value,
+    Word,
+)
+
+K = TypeVar("K")
+T = TypeVar("T")
+Side = Literal["before", "after"]
+
+_BUILT_IN = Path(__file__).parent / "data"
+_WEIGHTS = {"decisive": 16.0, "strong": 6.0, "typical": 3.0, "weak": 1.0}
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class _Department(_Table):
+    english: str = ""
+    aliases: str = ""
+    subjects: str = ""
+
+
+class _SymptomGroup(_Table):
+    departments: tuple[str, ...]
+    overrules: frozenset[str] = frozenset()
+    decisive: str = ""
+    strong: str = ""
+    typical: str = ""
+    weak: str = ""
+
+
+class _File(_Table):
+    """Any file may hold any of these tables."""
+
+    departments: dict[str, _Department] = {}
+    frames: dict[Side, str] = {}
+    time_range: dict[TimeRange, str] = {}
+    title: dict[str, str] = {}
+    drop: dict[str, str] = {}
+    cue: dict[str, str] = {}
+    surnames: dict[str, str] = {}
+    symptoms: list[_SymptomGroup] = []
+    symptom_cues: dict[str, str] = {}
+    summary: dict[str, str] = {}
+    move: dict[str, str] = {}
+    move_part: dict[str, str] = {}
+    answer: dict[Literal["YES"], str] = {}
+    preference: dict[str, str] = {}
+    position: dict[int, str] = {}
+    kinship: dict[str, str] = {}
+    bystander: dict[Side, str] = {}
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Vocabulary:
+    english_names: dict[str, str] = field(default_factory=dict)
+    """Every known department, with its name in English."""
+    words: Phrases[Word] = field(default_factory=Phrases)
+    subjects: Phrases[str] = field(default_factory=Phrases)
+    frames: Phrases[Side] = field(default_factory=Phrases)
+    spellings: dict[str, set[str]] = field(default_factory=dict)
+    """The Chinese surnames that a typed surname, Chinese or English, may stand for."""
+    symptoms: Phrases[Evidence | SymptomCue] = field(default_factory=Phrases)
+    stances: Phrases[Stance] = field(default_factory=Phrases)
+    acceptances: Phrases[Stance] = field(default_factory=Phrases)
+    moves: Phrases[Move] = field(default_factory=Phrases)
+    move_parts: Phrases[MovePart] = field(default_factory=Phrases)
+    choices: Phrases[Preference | int] = field(default_factory=Phrases)
+    kinship: Phrases[frozenset[str]] = field(default_factory=Phrases)
+    bystanders: Phrases[Side] = field(default_factory=Phrases)
+
+
+@cache
+def load(extra_folder: Path | None = None) -> Vocabulary:
+    """Read the dictionaries, once. A phrase in `extra_folder` overrides the same built-in one."""
+    paths = sorted(_BUILT_IN.glob("*.toml"))
+    if extra_folder is not None:
+        paths += sorted(path for path in extra_folder.iterdir() if path.suffix == ".toml")
+    vocabulary = Vocabulary()
+    files = {}
+    for path in paths:
+        with _blaming(path):
+            files[path] = _File.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+            _add_words(vocabulary, files[path])
+            _add_departments(vocabulary, files[path])
+    # Symptoms may point to a department from any file.
+    for path, file in files.items():
+        with _blaming(path):
+            _add_symptoms(vocabulary, file)
+    return vocabulary
+
+
+@contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except KeyError as error:
+        raise ValueError(f"{path}: unknown key {error}") from error
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from error
+
+
+def _add_departments(vocabulary: Vocabulary, file: _File) -> None:
+    for name, department in file.departments.items():
+        english = department.english or vocabulary.english_names.get(name, name)
+        vocabulary.english_names[name] = english
+        meaning = Value(Field.DEPARTMENT, (name,))
+        for alias in (name, english, *expand(department.aliases)):
+            vocabulary.words.add(alias, meaning)
+        vocabulary.subjects.add_all(department.subjects, name)
+
+
+def _add_symptoms(vocabulary: Vocabulary, file: _File) -> None:
+    for group in file.symptoms:
+        if unknown := {*group.departments, *group.overrules} - vocabulary.english_names.keys():
+            raise ValueError(f"symptoms point to unknown departments: {', '.join(sorted(unknown))}")
+        for grade, weight in _WEIGHTS.items():
+            evidence = Evidence(group.departments, weight, group.overrules)
+            for term in expand(getattr(group, grade)):
+                vocabulary.symptoms.add(term, evidence)
+                if term.isascii() and not term.endswith("s"):
+                    vocabulary.symptoms.add(term + "s", evidence)
+    _fill(vocabulary.symptoms, file.symptom_cues, lambda key: SymptomCue[key])
+
+
+def _add_words(vocabulary: Vocabulary, file: _File) -> None:
+    _fill(vocabulary.words, file.cue, lambda key: Cue[key])
+    _fill(vocabulary.words, file.time_range, lambda key: Value(Field.TIME_RANGE, (key,)))
+    _fill(vocabulary.words, file.title, lambda key: Value(Field.TITLE, tuple(key.split())))
+    _fill(vocabulary.words, file.drop, _drop)
+    _fill(vocabulary.frames, file.frames, lambda side: side)
+    _fill(vocabulary.stances, file.summary, lambda key: Stance[key])
+    _fill(vocabulary.acceptances, file.answer, lambda _: Stance.AFFIRMING)
+    _fill(vocabulary.moves, file.move, lambda key: Move[key])
+    _fill(vocabulary.move_parts, file.move_part, lambda key: MovePart[key])
+    _fill(vocabulary.choices, file.preference, lambda key: Preference[key])
+    _fill(vocabulary.choices, file.position, lambda position: position)
+    _fill(vocabulary.kinship, file.kinship, lambda key: frozenset(key.split()))
+    _fill(vocabulary.bystanders, file.bystander, lambda side: side)
+    for spelling, listing in file.surnames.items():
+        for surname in expand(listing):
+            for typed in (spelling, surname):
+                vocabulary.spellings.setdefault(typed, set()).add(surname)
+
+
+def _drop(key: str) -> Drop:
+    return Drop(frozenset(Field[name] for name in key.split() if name != "ALL"))
+
+
+def _fill(phrases: Phrases[T], table: Mapping[K, str], meaning: Callable[[K], T]) -> None:
+    for key, listing in table.items():
+        phrases.add_all(listing, meaning(key))
