@@ -3,7 +3,7 @@
 from frontdesk_language.times.combine import Reason, Resolution
 from frontdesk_language.times.parts import Parts, carried_over
 from frontdesk_language.times.repeats import Repeat, next_occurrence
-from frontdesk_language.times.resolver import reschedule, resolve
+from frontdesk_language.times.resolver import reschedule, resolve, resolve_each
 from frontdesk_language.times.visit import VisitDays, visit_days
 
 __all__ = [
@@ -16,5 +16,6 @@ __all__ = [
     "next_occurrence",
     "reschedule",
     "resolve",
+    "resolve_each",
     "visit_days",
 ]

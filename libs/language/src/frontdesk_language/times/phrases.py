@@ -10,7 +10,7 @@ from frontdesk_language.times.english import ENGLISH
 from frontdesk_language.times.grammar import Token
 from frontdesk_language.times.parts import Parts, amended, is_countdown, without
 
-Link = Literal["range", "choice", "correction"]
+Link = Literal["range", "choice", "also", "correction"]
 
 _GLUE = re.compile(
     r"(?:[ ,.()@-]|的|在|那天|当天|这天|大概|大约|\b(?:at|on|in|of|the|by|for|around|about|from)\b)*"
@@ -18,6 +18,7 @@ _GLUE = re.compile(
 _LINKS: dict[Link, re.Pattern[str]] = {
     "range": re.compile(r"^ ?(?:到|至|-|~|to|till?|until|through|thru) ?$"),
     "choice": re.compile(r"^[ ,]*(?:或者?是?|还是|/|or(?: on| at)?) ?$"),
+    "also": re.compile(r"^ ?(?:和|与|及|以及|跟|、|,? ?and(?: at| on)?) ?$"),
     "correction": re.compile(
         r"不对|错了|不不|哦不|啊不|[, ]不[, 是]|改[成到为在]|换[成到]|应该是|我是说|还是|算了|而是"
         r"|\b(?:no|sorry|actually|i meant?|make (?:it|that)|rather|wait|scratch that)\b"

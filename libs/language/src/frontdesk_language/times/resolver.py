@@ -3,12 +3,13 @@
 import re
 from dataclasses import replace
 from datetime import datetime, timedelta
+from itertools import zip_longest
 
 from frontdesk_language.text import normalise
 from frontdesk_language.times import chinese, english
 from frontdesk_language.times.combine import Resolution, combine
 from frontdesk_language.times.days import shifted
-from frontdesk_language.times.parts import Parts, amended, is_countdown, names_day
+from frontdesk_language.times.parts import DAY_KEYS, Parts, amended, carried_over, is_countdown, names_day, without
 from frontdesk_language.times.phrases import Phrase, read_phrases
 
 _MORNING_THINGS = re.compile(
@@ -20,7 +21,7 @@ _EVENING_THINGS = re.compile(
 )
 _LATER = re.compile(r"推迟|延后|推后|延迟|顺延|往后|延期|\b(?:postpone|delay|push|snooze|later)\b")
 _EARLIER = re.compile(r"提前|提早|往前|\b(?:earlier|forward)\b")
-_DAY_PHRASES_WEIGHED = 6
+_PHRASES_WEIGHED = 6
 
 
 def resolve(text: str, now: datetime, *, given: Parts | None = None) -> Resolution:
@@ -29,11 +30,32 @@ def resolve(text: str, now: datetime, *, given: Parts | None = None) -> Resoluti
     `given` is what was said before: the text overrides it and takes from it what it leaves out.
     """
     text = normalise(text)
-    phrases = read_phrases(text)
+    return _resolve(text, read_phrases(text), now, given or Parts())
+
+
+def resolve_each(text: str, now: datetime, *, given: Parts | None = None) -> list[Resolution]:
+    """Like `resolve`, with an answer for each time of a list: 每天早上8点和晚上8点 has two."""
+    text = normalise(text)
+    phrases, given = read_phrases(text), given or Parts()
+    listed = [p for p, after in zip_longest(phrases, phrases[1:]) if "also" in (p.link, after and after.link)]
+    if not listed:
+        return [_resolve(text, phrases, now, given)]
+    others = [phrase for phrase in phrases if phrase not in listed]
+    resolutions = []
+    for phrase in listed[:_PHRASES_WEIGHED]:
+        # In 周一和周三下午3点 the clock comes last and covers both days.
+        shared = Parts() if phrase.parts.keys() & {"hour", "period"} else without(listed[-1].parts, DAY_KEYS)
+        resolutions.append(_resolve(text, [phrase, *others], now, given | shared))
+        given = carried_over(resolutions[-1].parts)
+    spans = tuple(sorted({*resolutions[0].spans, *(phrase.span for phrase in listed)}))
+    return [replace(resolution, spans=spans) for resolution in resolutions]
+
+
+def _resolve(text: str, phrases: list[Phrase], now: datetime, given: Parts) -> Resolution:
     parts, used = _choose(phrases, now)
     if not parts:
         return Resolution("none")
-    parts = amended(given or Parts(), parts)
+    parts = amended(given, parts)
     if _MORNING_THINGS.search(text):
         parts["leaning"] = "am"
     elif _EVENING_THINGS.search(text) and parts.get("hour") not in (10, 11):
@@ -60,13 +82,11 @@ def reschedule(text: str, due: datetime | None, now: datetime) -> Resolution:
         moved = datetime.combine(shifted(start.date(), amount, sign), start.timetz())
         parts = _as_parts(moved + timedelta(seconds=sign * amount[3]))
         return replace(combine(parts, now), parts=parts)
-    given = _as_parts(due) | Parts(leaning="am" if due.hour < 12 else "pm")
-    said = resolve(text, now).parts
-    if given["leaning"] != "pm" or due.hour < 17:
-        given.pop("leaning")  # only an evening plan makes 9点 an evening hour
-    if due.date() < now.date() or names_day(said):
-        given = amended(given, Parts(days_ahead=0))
-        del given["days_ahead"]
+    given = _as_parts(due)
+    if due.hour >= 17:
+        given["leaning"] = "pm"  # an evening plan moved to 9点 stays in the evening
+    if due.date() < now.date() or names_day(resolve(text, now).parts):
+        given = without(given, DAY_KEYS)
     return resolve(text, now, given=given)
 
 
@@ -109,7 +129,7 @@ def _without_background(phrases: list[Phrase], now: datetime) -> list[Phrase]:
             return False
         return phrase.describes or combine(phrase.parts, now).reason == "past"
 
-    weighed, rest = phrases[:_DAY_PHRASES_WEIGHED], phrases[_DAY_PHRASES_WEIGHED:]
+    weighed, rest = phrases[:_PHRASES_WEIGHED], phrases[_PHRASES_WEIGHED:]
     kept = [p for p in weighed if p.link == "correction" or not is_background(p)]
     if not any(names_day(p.parts) or p.reminds or "hour" in p.parts for p in kept):
         return phrases

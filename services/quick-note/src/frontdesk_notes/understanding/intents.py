@@ -1,0 +1,176 @@
+"""What a person wants done with their notes."""
+
+import re
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from frontdesk_language.text import normalise
+from frontdesk_language.times import resolve, visit_days
+from frontdesk_notes.understanding.matching import Which, read_which
+from frontdesk_notes.understanding.notes import NoteReading, declines, read_notes
+from frontdesk_notes.understanding.priority import stated_priority
+from frontdesk_notes.understanding.titles import ASKING, title_of
+
+
+@dataclass(frozen=True, slots=True)
+class TakeNotes:
+    notes: tuple[NoteReading, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class DeclineNote:
+    """不要提醒我吃药: save nothing. `which` may match a stored note that is no longer wanted."""
+
+    which: Which
+
+
+@dataclass(frozen=True, slots=True)
+class ListNotes:
+    first: date | None = None
+    last: date | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ChangeNote:
+    which: Which
+    time_words: str | None = None
+    """For `times.reschedule`, once the note and so its due time are known."""
+    title: str | None = None
+    priority: int | None = None
+    clears_time: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class CompleteNote:
+    which: Which
+
+
+@dataclass(frozen=True, slots=True)
+class DeleteNote:
+    which: Which
+
+
+@dataclass(frozen=True, slots=True)
+class Undo:
+    pass
+
+
+Intent = TakeNotes | DeclineNote | ListNotes | ChangeNote | CompleteNote | DeleteNote | Undo
+
+_LONGEST_COMMAND = 120
+"""A longer text is a note."""
+
+
+def _any_of(*patterns: str) -> tuple[re.Pattern[str], ...]:
+    return tuple(re.compile(pattern) for pattern in patterns)
+
+
+_POLITE = re.compile(r"(?:[ ,]|请|麻烦你?|帮我|给我|我想|我要|那就|(?:please|can you|could you|ok|actually)\b)*")
+_ITEMS = "(?:提醒|待办|备忘录?|笔记|日程|安排|任务|记录|事情?|计划)"
+_ITEMS_EN = "(?:notes?|reminders?|to-?dos?|to-?do list|tasks?|schedule|agenda|list|calendar|plans?)"
+_UNDO = re.compile(
+    r"(?:撤销|撤回)(?:一下|刚才的?|刚刚的?|上一[步条个]|[那这][条个]|操作|记录)*吧?|记错了|恢复刚才.{0,6}"
+    r"|undo(?: that| it| this| the last(?: one| note| change)?)?(?: please)?|take that back|scratch that"
+)
+_LIST = re.compile(
+    rf"(?:有|记了|记过)(?:些?什么|哪些|啥|没有|几[个条件])(?:.{{0,4}}{_ITEMS}.{{0,4}}|要[做办干]的?.?)?[吗呢]?$|有{_ITEMS}[吗么没]"
+    rf"|^(?:查看|查询|查一?下|看一?[看下]|列出|列一下|显示|打开).{{0,10}}{_ITEMS}(?:事项|列表|清单)?$"
+    rf"|^(?:我的|.{{2,4}}的)(?:待办|备忘录?|日程|安排)(?:事项)?$|^我?的?(?:所有|全部)?{_ITEMS}(?:事项|列表|清单)?$"
+    rf"|{_ITEMS}(?:是什么|有哪些)|要[做干](?:些?什么|啥)"
+    rf"|^(?:show|list|view|see|read|check|tell me|what|which|any|do i have)\b.*\b(?:my|any|all|the|what) .*{_ITEMS_EN}\b"
+    rf"|^(?:(?:show|list|what|any|my) ){{1,2}}{_ITEMS_EN}\b|^what(?:'s| is) (?:on|due|planned|coming up|scheduled)\b"
+    r"|^what (?:do|have|did) i (?:have|got|need to do|note)|^(?:do i have )?anything\b"
+)
+_CHANGE = _any_of(
+    r"(?P<which>.*?)(?:的?(?:标题|内容|名字|优先级))?(?:修?改|换|挪|调整?|移|设|标记?)[到成为至在](?P<new>.+)",
+    r"(?P<which>.*?)(?P<new>(?:推迟|延后|推后|延迟|顺延|延期|往[前后][推挪]|提前|提早).+)",
+    r"(?:change|move|reschedule|rename|switch|update|set|push|postpone|delay)(?P<which>.*?) (?:to|until|till|for) (?P<new>.+)",
+    r"(?P<new>(?:postpone|delay|snooze|push|move|bring)(?P<which>.*?) (?:back |forward )?(?:by |for )?(?:\d+|an?|half an|one|two|three|ten) (?:min|hour|day|week).*)",
+    r"(?:make|mark) (?P<which>it|that|.+ as) (?P<new>.+)",
+)
+_RENAMES = re.compile(r"改[成为]|\b(?:rename|change (?:it|that|the (?:title|note)))\b")
+NO_TIME = re.compile(
+    r"(?:不用|不要|不需要|没有|不设置?|不定|去掉|取消|无)(?:具体|设|定|写)?(?:时间|日期)|时间(?:不用|不要|不定|待定)"
+    r"|\b(?:no|without(?: an?)?|(?:remove|clear|drop|skip) the) (?:due |specific )?(?:time|date|deadline)\b"
+)
+_DELETE = _any_of(
+    r"(?:删除|删掉|删了|删去|移除|清空|清除|去掉)(?P<which>.*)",
+    rf"(?:取消|撤销|关掉|关闭)(?P<which>.*(?:{_ITEMS}|[那这][条个]|第.[条个]).*|.*的.*)",
+    r"(?P<which>.+?)(?:删除|删掉|删了|去掉|取消掉|取消(?=[了吧]|$)|不要了)[了吧]*",
+    r"(?:delete|erase|discard)(?P<which>\b.*)",
+    rf"(?:remove|cancel|clear|drop|forget)(?P<which> (?:it|that|.*\b(?:{_ITEMS_EN}|one)\b.*))",
+)
+_COMPLETE = _any_of(
+    r"(?P<which>.*?)(?:标记?|设|改)[为成]?已?完成",
+    r"(?P<which>.*?)(?:已经?)?(?:完成|[做办弄][完好]|搞定|办妥)[了啦]?",
+    r"(?:已完成|完成了|做完了|搞定了|勾掉|划掉)[: ]?(?P<which>.+)",
+    r"完成(?P<which>第.+|.*[那这][条个].*)",
+    r"(?P<which>.*已经.+)[了啦]",
+    r"(?P<which>.+)[完好过]了",
+    r"(?:mark|tick|check|set)(?P<which> .*?)(?: as| to)? (?:done|complete|completed|finished|off)",
+    r"(?:i(?:'ve| have|'m| am)? )?(?:already |just )?(?:done with|finished|completed|tick off|check off|cross off|did)(?P<which>\b.*)",
+    r"i(?:'ve| have)? already (?P<which>.+)",
+    rf"complete(?P<which> (?:it|that|.*\b(?:{_ITEMS_EN}|one)\b.*))",
+    r"(?P<which>.*?)(?:'s | is | are |^)(?:done|finished|completed?)",
+)
+_REFUSAL = re.compile(r"(?:不要|不用|不必|不需要|无需|别|甭)再?(?:帮我|给我)?(?:记|叫我)?|\b(?:don't|dont|do not|no need|never|stop|remind(?:ing)?|any ?more|need|want)\b")
+_NOT_YET = re.compile(r"[没未别]|不[要用能]|[要得需]|之?前|吗|\b(?:not|don't|must|need|should|get|by)\b|n't\b")
+_KEEPS = re.compile(r"(?:别|不要|不用|不能|没有?)再?(?:把.*)?[删改取]|\b(?:don't|do not)\b")
+
+
+def read_intent(text: str, now: datetime) -> Intent:
+    """Whatever is not plainly about existing notes is a new note: that is the harmless mistake."""
+    folded = normalise(text).rstrip(" .。!?~")
+    opening = _POLITE.match(folded)
+    start = opening.end() if opening else 0
+    command = folded[start:]
+    if len(command) <= _LONGEST_COMMAND and not ASKING.search(command):
+        typed = text[start : len(folded)]
+        if intent := _about_stored_notes(command, typed, now):
+            return intent
+    notes = read_notes(text, now)
+    if not any(note.title for note in notes) and declines(text):
+        return DeclineNote(read_which(_REFUSAL.sub(" ", command[:_LONGEST_COMMAND]), now))
+    return TakeNotes(notes)
+
+
+def _about_stored_notes(command: str, typed: str, now: datetime) -> Intent | None:
+    if _UNDO.fullmatch(command):
+        return Undo()
+    if _LIST.search(command):
+        days = visit_days(command, now)
+        return ListNotes(days.first, days.last)
+    if _KEEPS.search(command):
+        return None
+    if NO_TIME.search(command) and len(NO_TIME.sub("", command).strip("了吧 ")) == 0:
+        return ChangeNote(Which(), clears_time=True)
+    if (found := _first(_COMPLETE, command)) and not _NOT_YET.search(command):
+        # 周五完成 sets a deadline; 今天的药吃完了 reports.
+        if command.endswith(("了", "啦")) or not _names_a_time(command, now):
+            return CompleteNote(read_which(found["which"], now))
+    if (found := _first(_CHANGE, command)) and (change := _change(found, typed, now)):
+        return change
+    if found := _first(_DELETE, command):
+        return DeleteNote(read_which(found["which"], now))
+    return None
+
+
+def _change(found: re.Match[str], typed: str, now: datetime) -> ChangeNote | None:
+    which, new = read_which(found["which"], now), typed[slice(*found.span("new"))]
+    if found["new"].startswith(("提前", "提早")) and not re.fullmatch(r"提[前早](?:到.+|.{1,5}(?:天|小时|分钟|周)吧?)", found["new"]):
+        return None
+    if _names_a_time(new, now) or re.search(r"(?:分钟|小时|天|周|星期|min|hour|day|week)", found["new"]):
+        return ChangeNote(which, time_words=new)
+    if (priority := stated_priority(new)) and not title_of(new):
+        return ChangeNote(which, priority=priority)
+    if _RENAMES.search(found.string) and not which.first:
+        return ChangeNote(which, title=title_of(new) or None)
+    return None
+
+
+def _first(patterns: tuple[re.Pattern[str], ...], command: str) -> re.Match[str] | None:
+    return next(filter(None, (pattern.fullmatch(command) for pattern in patterns)), None)
+
+
+def _names_a_time(words: str, now: datetime) -> bool:
+    return resolve(words, now).status != "none"

@@ -1,0 +1,83 @@
+"""Which stored notes some words point at."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from frontdesk_language.numerals import CHINESE_UNDER_100, ENGLISH_ORDINAL, parse_number
+from frontdesk_language.text import normalise
+from frontdesk_language.times import visit_days
+
+_POSITION = re.compile(
+    rf"第({CHINESE_UNDER_100})[个条项件]|\b({ENGLISH_ORDINAL})(?: one| note| reminder|$)|(?:number |#)(\d\d?)\b"
+    r"|最后一[个条项件]"
+)
+_EVERYTHING = re.compile(r"所有的?|全部的?|全都|都$|\b(?:all(?: of)?|everything)\b")
+_FILLER = re.compile(
+    r"请|麻烦|帮我|给我|提醒我?|待办|备忘录?|笔记|日程|记录|刚才|刚刚|上一[个条]|[这那]一?[个条件项]事?|已经|一下|时间|事情"
+    r"|^[我把将]+|[把的了吧啊它]|事$"
+    r"|\b(?:please|the|my|an?|that|this|it|one|last|about|to|for|of|me|i|notes?|reminders?|tasks?|time|as)\b"
+)
+_TERM = re.compile(r"[a-z0-9]+|[^\W\da-z_]")
+_ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ed|e?s|e)$")
+_LEAST_SHARE = 0.6
+
+
+@dataclass(frozen=True, slots=True)
+class Which:
+    """The words that say which note. With none of them, the note last spoken of is meant."""
+
+    words: str = ""
+    position: int | None = None
+    """In the list last shown, from 1; -1 is the last."""
+    first: date | None = None
+    last: date | None = None
+    everything: bool = False
+
+    @property
+    def is_latest(self) -> bool:
+        return self == Which()
+
+
+def read_which(text: str, now: datetime) -> Which:
+    folded = normalise(text)
+    if found := _POSITION.search(folded):
+        return Which(position=parse_number("".join(found.groups(""))) or -1)
+    days = visit_days(folded, now)
+    for start, end in reversed(days.spans if days.first else ()):
+        folded = f"{folded[:start]} {folded[end:]}"
+    folded, everything = _EVERYTHING.subn(" ", folded.strip())
+    words = " ".join(re.sub(r"'s\b|\W", " ", _FILLER.sub(" ", folded.strip())).split())
+    return Which(words, None, days.first, days.last, bool(everything))
+
+
+def matching_notes(which: Which, notes: Sequence[tuple[str, datetime | None]]) -> list[int]:
+    """Indexes of the best matches among (title, local due time) pairs. Several means ask which.
+
+    For a position, pass the notes as they were shown. `is_latest` matches them all.
+    """
+    if which.position is not None:
+        index = which.position - 1 if which.position > 0 else len(notes) - 1
+        return [index] if 0 <= index < len(notes) else []
+    wanted = _terms(which.words)
+    scores = {
+        index: _score(wanted, _terms(_FILLER.sub(" ", normalise(title))))
+        for index, (title, due) in enumerate(notes)
+        if not (which.first and which.last) or (due and which.first <= due.date() <= which.last)
+    }
+    best = _LEAST_SHARE if which.everything else max([_LEAST_SHARE, *scores.values()])
+    return [index for index, score in scores.items() if score >= best]
+
+
+def _terms(words: str) -> set[str]:
+    return {_ENDING.sub("", term) for term in _TERM.findall(words)}
+
+
+def _score(wanted: set[str], title: set[str]) -> float:
+    """The share of the words found in the title. 买牛肉 is not 买牛奶: one side must hold the other."""
+    if not wanted:
+        return 1
+    if wanted == title:
+        return 2
+    return len(wanted & title) / len(wanted) if wanted <= title or title <= wanted else 0

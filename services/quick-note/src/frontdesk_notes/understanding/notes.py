@@ -1,0 +1,134 @@
+"""The notes in a sentence."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+from frontdesk_language.text import Span, normalise
+from frontdesk_language.times import Parts, Resolution, carried_over, resolve, resolve_each
+from frontdesk_language.times.phrases import Phrase, read_phrases
+from frontdesk_notes.understanding.priority import priority_of, stated_priority
+from frontdesk_notes.understanding.titles import ASKING, title_of
+
+MAX_CLAUSES = 20
+"""Whatever follows this many clauses is read as one more."""
+
+_BREAK = re.compile(
+    r"(?P<firm>(?:;|另外|还有(?=[,:]|提醒|记得)|\balso\b)[, ]*)"
+    r"|(?:[,。!?、]|\.(?= )(?<!\b[a-z]{2}\.)|然后|还有|并且|以及|接着|\b(?:and then|and|then)\b)[, ]*"
+    r"|(?<=[\u4e00-\u9fff]) +(?=[\u4e00-\u9fff\d])"
+)
+_DECLINES = re.compile(
+    r"(?:不要|不用|不必|不需要|无需|别|甭)再?(?:帮我|给我)?(?:提醒|记(?![错混])|叫我)"
+    r"|\b(?:don't|dont|do not|no need to|never|stop) (?:need to |bother )?(?:remind|note|save|write)"
+    r"|\b(?:don't|do not) (?:need|want|set) (?:an? |the )?(?:reminder|note)"
+)
+_NOT_A_TASK = re.compile("结束|开始|截止|到期|为止|就行|ends?|starts?")
+
+
+@dataclass(frozen=True, slots=True)
+class NoteReading:
+    title: str
+    """Empty when the words gave none."""
+    when: Resolution
+    """A note may be saved only when this is resolved or none."""
+    priority: int
+    stated_priority: int | None = None
+
+
+@dataclass(slots=True)
+class _Stretch:
+    start: int
+    end: int
+    titled: bool
+    timed: bool
+    asks: bool
+    declined: bool
+
+
+def declines(text: str) -> bool:
+    """不要提醒我 declines a note; 别忘了 asks for one."""
+    return bool(_DECLINES.search(normalise(text)))
+
+
+def read_notes(text: str, now: datetime) -> tuple[NoteReading, ...]:
+    """Every note asked for, in order. A later one takes its day from the one before."""
+    notes: list[NoteReading] = []
+    given = Parts()
+    for stretch in _stretches(text, now):
+        if stretch.declined:
+            continue
+        words = text[stretch.start : stretch.end]
+        stated = stated_priority(words)
+        times = resolve_each(words, now, given=given)
+        title = title_of(words, times[0].spans)
+        notes += (NoteReading(title, t, priority_of(stated, t.due, now), stated) for t in times)
+        given = carried_over(times[-1].parts)
+    return tuple(notes)
+
+
+def _stretches(text: str, now: datetime) -> list[_Stretch]:
+    """Groups clauses into notes: a new one needs a title of its own, and a time or a firm break."""
+    folded = normalise(re.sub(r"[\r\n]", ";", text))
+    phrases = read_phrases(folded)
+    stretches: list[_Stretch] = []
+    for (start, end), firm in _clauses(folded, phrases):
+        inside = [phrase for phrase in phrases if start <= phrase.start < end]
+        words = folded[start:end]
+        title = title_of(words, [(p.start - start, min(p.end, end) - start) for p in inside])
+        clause = _Stretch(
+            start,
+            end,
+            titled=bool(title) and not _NOT_A_TASK.fullmatch(title),
+            timed=any(_sets_a_time(phrase) for phrase in inside),
+            asks=bool(ASKING.search(words)),
+            declined=bool(_DECLINES.search(words)),
+        )
+        last = stretches[-1] if stretches else None
+        if last is None or (
+            _starts_a_note(clause, last, firm)
+            and (firm or resolve(folded[last.start : last.end], now).reason != "past" or last.asks)
+        ):
+            stretches.append(clause)
+        else:
+            last.end = end
+            last.titled |= clause.titled
+            last.timed |= clause.timed
+            last.asks |= clause.asks
+            last.declined |= clause.declined
+    return stretches
+
+
+def _sets_a_time(phrase: Phrase) -> bool:
+    is_aside = phrase.parts.keys() == {"lead"} or phrase.parts.get("shift") == (0, 0, 0, 0)
+    return not (is_aside or phrase.denied or phrase.describes or phrase.link == "correction")
+
+
+def _starts_a_note(clause: _Stretch, last: _Stretch, firm: bool) -> bool:
+    if last.declined:
+        return clause.asks or clause.timed
+    if clause.declined:
+        return last.asks
+    if not (clause.titled and last.titled):
+        return False
+    if firm or (clause.asks and last.asks):
+        return True
+    # In 周五开会，周四提醒我准备材料 the first clause only explains the second.
+    return clause.timed and last.timed and not clause.asks
+
+
+def _clauses(folded: str, phrases: list[Phrase]) -> Iterator[tuple[Span, bool]]:
+    """Each clause, and whether a firm break came before it."""
+    start, firm, count = 0, False, 0
+    for found in _BREAK.finditer(folded):
+        if any(phrase.start <= found.start() < phrase.end for phrase in phrases):
+            continue
+        if found.start() > start:
+            yield (start, found.start()), firm
+            firm, count = False, count + 1
+        start, firm = found.end(), firm or bool(found["firm"])
+        if count == MAX_CLAUSES:
+            break
+    if start < len(folded) or not count:
+        yield (start, len(folded)), firm
