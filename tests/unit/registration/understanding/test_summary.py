@@ -7,12 +7,13 @@ CONFIRMATIONS = [
     "好的，就这样吧！",
     "對，幫我約上",
     "ＯＫ",
+    "是",
     "Yes please, go ahead.",
     "可以",
 ]
 NOT_AFFIRMING = (
-    "不 别 没 吗 呢 ? ？ … 但是 如果 等等 先 再 改 换 下午 明天 张医生 2 也许 大概 取消 怎么 多少钱 "
-    "no not don't but if maybe later wait unless cancel tomorrow why 👎 🤔"
+    "不 别 没 吗 呢 ? ？ … 但是 如果 等等 先 再 改 换 下午 明天 张医生 2 也许 大概 取消 "
+    "怎么 多少钱 no not don't but if maybe later wait unless cancel tomorrow why 👎 🤔"
 )
 
 
@@ -35,6 +36,10 @@ def test_a_refusal_rejects(hear, text):
             "你好",
             "谢谢",
             "对吧",
+            "行是行",
+            "是我",
+            "可以吧",
+            "算了就这个吧",
             "你确定",
             "好的，我确认一下",
             "挂好了",

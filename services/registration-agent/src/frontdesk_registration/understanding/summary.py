@@ -20,7 +20,11 @@ _TRAILING_OFF = ("..", "。。")
 
 def at_summary(sentence: Sentence, vocabulary: Vocabulary) -> AtSummary:
     tokens = sentence.tokens
-    found = [item for at in range(len(tokens)) for item in vocabulary.stances.at(tokens, at)]
+    found = [
+        Found(Stance.AFFIRMING, item.start, item.end) if _affirms_alone(tokens, item) else item
+        for start in range(len(tokens))
+        for item in vocabulary.stances.at(tokens, start)
+    ]
     if any(item.meaning is Stance.RESERVATION for item in found):
         return "other"
     if _made_of(tokens, found, Stance.AFFIRMING):
@@ -37,6 +41,14 @@ def answer_to_offer(sentence: Sentence, verdict: AtSummary, vocabulary: Vocabula
     tokens = sentence.tokens
     found = scan(tokens, vocabulary.stances, vocabulary.acceptances)
     return True if _made_of(tokens, found, Stance.AFFIRMING) else None
+
+
+def _affirms_alone(tokens: Sequence[Token], found: Found[Stance]) -> bool:
+    return found.meaning is Stance.AFFIRMING_ALONE and all(
+        tokens[index].text in _HARMLESS_PUNCTUATION
+        for index in (found.start - 1, found.end)
+        if 0 <= index < len(tokens)
+    )
 
 
 def _made_of(tokens: Sequence[Token], found: list[Found[Stance]], stance: Stance) -> bool:
@@ -58,10 +70,16 @@ def _made_of(tokens: Sequence[Token], found: list[Found[Stance]], stance: Stance
 
 def _withdraws(sentence: Sentence, stances: Phrases[Stance]) -> bool:
     """太贵了，不挂了 withdraws; 算了，下午吧 goes on to ask for something else."""
-    ends = [
-        item.end for item in scan(sentence.tokens, stances) if item.meaning is Stance.WITHDRAWING
-    ]
-    return bool(ends) and not any(
-        word.start >= ends[-1] and isinstance(word.meaning, Value) and not sentence.refuses(word)
+    found = scan(sentence.tokens, stances)
+    end = max((item.end for item in found if item.meaning is Stance.WITHDRAWING), default=None)
+    if end is None:
+        return False
+    # 算了，就这个吧 settles for it, but the lone 好 of 不看了，病好了 does not.
+    settles = any(
+        item.meaning is Stance.AFFIRMING and item.start >= end and item.end - item.start > 2
+        for item in found
+    )
+    return not settles and not any(
+        word.start >= end and isinstance(word.meaning, Value) and not sentence.refuses(word)
         for word in sentence.words
     )

@@ -52,6 +52,7 @@ class Stance(Enum):
     """What a phrase says about a summary. See `data/summary.toml`."""
 
     AFFIRMING = auto()
+    AFFIRMING_ALONE = auto()
     ACCOMPANYING = auto()
     REFUSING = auto()
     WITHDRAWING = auto()
