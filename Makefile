@@ -1,0 +1,51 @@
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+DATA ?= ../shared/data
+RECENT := import sys; sys.exit(sys.version_info < (3, 11))
+PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11; do \
+	$$python -c '$(RECENT)' 2>/dev/null && echo $$python && break; done)
+
+.PHONY: up down install test lint eval bench revision lock
+
+up: install
+	@$(BIN)/frontdesk up $(ARGS)
+
+down: install
+	@$(BIN)/frontdesk down
+
+install: $(INSTALLED)
+
+$(BIN)/python:
+	$(or $(PYTHON),$(error frontdesk needs Python 3.11 or later; name one with PYTHON=...)) -m venv .venv \
+		|| { rm -f $@; exit 1; }
+
+$(INSTALLED): pyproject.toml requirements.lock | $(BIN)/python
+	@echo "Installing Python packages into .venv."
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check \
+		--constraint requirements.lock --editable '.[dev]'
+	@touch $@
+
+test: install
+	$(BIN)/pytest $(ARGS)
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+eval: install
+	@$(BIN)/frontdesk eval "$(DATA)"
+
+bench: install
+	@$(BIN)/python -m bench $(ARGS)
+
+# make revision SERVICE=quick-note MESSAGE="Add tags", or FRESH=1 to rewrite the first revision.
+revision: install
+	@$(BIN)/python -m frontdesk_cli.schema.revision "$(SERVICE)" \
+		$(if $(FRESH),--fresh,--message "$$MESSAGE")
+
+# Keeps the versions that still fit; ARGS=--upgrade takes the newest.
+lock: install
+	$(BIN)/uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 \
+		--no-header --no-annotate --output-file requirements.lock $(ARGS)

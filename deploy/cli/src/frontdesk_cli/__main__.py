@@ -1,0 +1,3 @@
+from frontdesk_cli.main import main
+
+main()

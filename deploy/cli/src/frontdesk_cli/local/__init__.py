@@ -1,0 +1,1 @@
+"""The local stack: installing, planning and supervising it."""

@@ -1,0 +1,107 @@
+"""Apache Kafka from its Maven artifacts: one KRaft node, sized for a small machine."""
+
+import base64
+import uuid
+from pathlib import Path
+
+from frontdesk_cli.home import write_private
+from frontdesk_cli.local.cache import cache_folder, installed, run_tool
+from frontdesk_cli.local.ports import LOOPBACK
+from frontdesk_cli.local.processes import Program
+from frontdesk_cli.local.servers.java import fetch_jars, java_home
+
+VERSION = "4.1.1"
+ARTIFACTS = [
+    f"org.apache.kafka:kafka_2.13:{VERSION}",
+    "org.apache.logging.log4j:log4j-slf4j-impl:2.24.3",
+]
+ENVIRONMENT = {"LC_ALL": "C.UTF-8", "MALLOC_ARENA_MAX": "2"}
+
+JVM_OPTIONS = [
+    "-Xms48m",
+    "-Xmx384m",
+    "-XX:+UseSerialGC",
+    # The optimising compiler would take a core from the services for the first minutes.
+    "-XX:TieredStopAtLevel=1",
+    "-XX:-UsePerfData",
+    "-XX:+ExitOnOutOfMemoryError",
+    "-Djava.net.preferIPv4Stack=true",
+    "-Dlog4j2.configurationFile=log4j2.properties",
+]
+
+PROPERTIES = """\
+process.roles=broker,controller
+node.id=1
+listeners=PLAINTEXT://{host}:{port},CONTROLLER://{host}:{controller_port}
+advertised.listeners=PLAINTEXT://{host}:{port},CONTROLLER://{host}:{controller_port}
+controller.quorum.voters=1@{host}:{controller_port}
+controller.listener.names=CONTROLLER
+listener.security.protocol.map=PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT
+log.dirs=data
+auto.create.topics.enable=false
+offsets.topic.replication.factor=1
+offsets.topic.num.partitions=1
+transaction.state.log.replication.factor=1
+transaction.state.log.min.isr=1
+
+# Few threads, little memory, and no writing while idle.
+num.network.threads=1
+num.io.threads=4
+background.threads=2
+group.coordinator.threads=1
+log.cleaner.dedupe.buffer.size=4194304
+metadata.max.idle.interval.ms=0
+
+# After a crash the broker waits out its old session, then checks each open segment.
+broker.heartbeat.interval.ms=1000
+broker.session.timeout.ms=3000
+log.segment.bytes=67108864
+offsets.topic.segment.bytes=8388608
+group.initial.rebalance.delay.ms=0
+group.min.session.timeout.ms=3000
+"""
+
+LOGGING = """\
+appender.out.type=Console
+appender.out.name=out
+appender.out.layout.type=PatternLayout
+appender.out.layout.pattern=%d %p %c{1} %m%n
+rootLogger.level=WARN
+rootLogger.appenderRef.out.ref=out
+logger.server.name=kafka.server.KafkaRaftServer
+logger.server.level=INFO
+"""
+
+
+def install() -> list[str]:
+    """The command that runs one of Kafka's classes."""
+    java = java_home()
+    folder = installed(
+        cache_folder() / f"kafka-{VERSION}", lambda folder: fetch_jars(ARTIFACTS, java, folder)
+    )
+    return [str(java / "bin/java"), *JVM_OPTIONS, "-cp", str(folder / "jars/*")]
+
+
+def prepare(java: list[str], folder: Path, port: int, controller_port: int) -> Program:
+    properties = folder / "server.properties"
+    write_private(
+        properties, PROPERTIES.format(host=LOOPBACK, port=port, controller_port=controller_port)
+    )
+    write_private(folder / "log4j2.properties", LOGGING)
+    if not (folder / "data/meta.properties").exists():
+        cluster = base64.urlsafe_b64encode(uuid.uuid4().bytes).decode().rstrip("=")
+        storage_tool = [*java, "kafka.tools.StorageTool"]
+        run_tool(
+            "format Kafka's storage",
+            [*storage_tool, "format", f"--cluster-id={cluster}", f"--config={properties}"],
+            cwd=folder,
+            env=ENVIRONMENT,
+        )
+    return Program(
+        "kafka",
+        [*java, "kafka.Kafka", str(properties)],
+        ENVIRONMENT,
+        protocol="kafka",
+        port=port,
+        folder=str(folder),
+    )

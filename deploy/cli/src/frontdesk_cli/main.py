@@ -1,0 +1,135 @@
+"""The `frontdesk` command. A subcommand's module is imported only when it runs."""
+
+import argparse
+import os
+import sys
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+
+from frontdesk_cli.failure import Failure
+from frontdesk_cli.services import SERVICES
+
+
+def main() -> None:
+    arguments = vars(parser().parse_args())
+    module = arguments.pop("module")
+    try:
+        code = import_module(f"frontdesk_cli.{module}").run(**arguments)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        code = 130
+    except BrokenPipeError:
+        # The reader has had enough, as `head` does. Keep the flush at exit quiet too.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        code = 1
+    except Exception as error:
+        # Imported late, because Pydantic would triple the time that `status` takes.
+        from frontdesk_service.settings import ConfigurationError
+
+        if not isinstance(error, Failure | ConfigurationError | OSError):
+            raise
+        code = f"frontdesk: {error}"
+    sys.exit(code)
+
+
+def parser() -> argparse.ArgumentParser:
+    root = argparse.ArgumentParser(
+        prog="frontdesk",
+        description="A hospital's conversational front desk.",
+        epilog="The local stack keeps its data in $FRONTDESK_HOME.",
+    )
+    commands = root.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(name: str, module: str, summary: str) -> argparse.ArgumentParser:
+        subparser = commands.add_parser(name, help=summary, description=summary)
+        subparser.set_defaults(module=module)
+        return subparser
+
+    up = command("up", "up", "Start everything on this machine.")
+    up.add_argument("-d", "--detach", action="store_true", help="return once it is ready")
+    up.add_argument("--host", default="127.0.0.1", help="where the gateway listens")
+    up.add_argument("--port", type=between(0, 65_535), help="the gateway's port; 0 for any")
+    up.add_argument("--config", type=Path, metavar="FILE", help="tenants and their settings")
+    up.add_argument("--model-url", metavar="URL", help="an OpenAI-compatible server")
+    up.add_argument("--model", metavar="NAME", help="the model on that server")
+    up.add_argument(
+        "--replicas", type=between(1, 8), default=1, metavar="N", help="processes per service"
+    )
+    up.add_argument(
+        "--only",
+        nargs="*",
+        choices=SERVICES,
+        metavar="SERVICE",
+        help="start just these services beside the servers",
+    )
+
+    command("down", "down", "Stop it and keep the data.")
+
+    status = command("status", "status", "Show each process. Exits 0 only when all are healthy.")
+    status.add_argument("--json", dest="as_json", action="store_true")
+
+    run = command("run", "run", "Run one service in the foreground.")
+    run.add_argument("name", choices=SERVICES, metavar="SERVICE", help=", ".join(SERVICES))
+
+    migrate = command("migrate", "migrate", "Create or update schemas, roles and topics.")
+    migrate.add_argument("--only", choices=("database", "topics"))
+
+    token = command("token", "tokens", "Print a bearer token.")
+    token.add_argument("--user", required=True)
+    add_identity(token)
+    token.add_argument("--role", choices=("patient", "staff", "ops"), default="patient")
+    token.add_argument(
+        "--ttl",
+        type=between(1, 31_536_000),
+        default=43_200,
+        metavar="SECONDS",
+        help="its lifetime (default: 12 hours)",
+    )
+    token.add_argument(
+        "--count", type=between(1, 1_000_000), metavar="N", help="one a line, for USER-1 to USER-N"
+    )
+
+    chat = command("chat", "chat", "Talk to the running desk.")
+    chat.add_argument("words", nargs="*", metavar="TEXT", help="without it, a prompt")
+    chat.add_argument("--new", action="store_true", help="start another conversation")
+    chat.add_argument("--user", default="guest")
+    add_identity(chat)
+
+    understand = command("understand", "understand", "Show how sentences are understood.")
+    understand.add_argument(
+        "path", nargs="?", type=Path, metavar="FILE", help="JSON Lines (default: standard input)"
+    )
+
+    evaluate = command("eval", "evaluate", "Score the understanding on labelled sentences.")
+    evaluate.add_argument("folder", type=Path, metavar="FOLDER")
+    return root
+
+
+def add_identity(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "--patient",
+        dest="patients",
+        action="append",
+        default=[],
+        metavar="ID[=LABEL]",
+        help="whom the user may act for; repeatable (default: the user)",
+    )
+    defaults = {
+        "tenant": "demo",
+        "project": "default",
+        "partner": "local",
+        "device": "local",
+        "scene": "web",
+    }
+    for name, default in defaults.items():
+        command.add_argument(f"--{name}", default=default, help=f"(default: {default})")
+
+
+def between(least: int, most: int) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        if not least <= int(text) <= most:
+            raise argparse.ArgumentTypeError(f"must be from {least} to {most}")
+        return int(text)
+
+    return number

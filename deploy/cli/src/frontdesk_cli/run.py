@@ -1,0 +1,31 @@
+"""`frontdesk run SERVICE`: one service in the foreground."""
+
+import os
+from importlib import import_module
+from pathlib import Path
+
+from frontdesk_cli.home import Home
+from frontdesk_cli.services import SERVICES, Service
+
+
+def run(*, name: str) -> int:
+    service = SERVICES[name]
+    if "FRONTDESK_DATABASE_URL" not in os.environ and (home := Home.locate()).read("settings"):
+        join(home, service)
+    import_module(f"{service.package}.app").main()
+    return 0
+
+
+def join(home: Home, service: Service) -> None:
+    """Take the settings that `up` would have given, to run beside its processes."""
+    from frontdesk_cli.local.environment import service_environment
+    from frontdesk_cli.local.ports import Ports
+    from frontdesk_service.tenants import load_config
+
+    home.adopt()
+    config = load_config(Path(os.environ["FRONTDESK_CONFIG"]))
+    environment = service_environment(service, os.environ, config)
+    os.environ.clear()
+    os.environ.update(environment)
+    if "FRONTDESK_PORT" not in os.environ:
+        os.environ["FRONTDESK_PORT"] = str(Ports(home.read("ports")).get(service.name))

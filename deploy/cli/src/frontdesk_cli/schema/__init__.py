@@ -1,0 +1,1 @@
+"""What services need before they start: schemas, roles, tables and topics."""

@@ -1,0 +1,7 @@
+"""Run by Alembic, with the connection and options that history.py prepared."""
+
+from alembic import context
+
+context.configure(**context.config.attributes)
+with context.begin_transaction():
+    context.run_migrations()

@@ -1,0 +1,52 @@
+"""Kafka topics. One that exists is left as its operator has set it."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+
+from aiokafka.admin import AIOKafkaAdminClient, NewTopic
+from aiokafka.errors import KafkaError, TopicAlreadyExistsError, for_code
+
+from frontdesk_cli.failure import Failure
+from frontdesk_events import topics
+from frontdesk_service.settings import KafkaSettings
+
+# Retention removes whole segments, so data outstays it by up to one.
+SEGMENTS_PER_RETENTION = 7
+
+
+def retentions(tenants: Iterable[str]) -> dict[str, timedelta]:
+    public = [name(each) for each in tenants for name in (topics.command_events, topics.notices)]
+    internal = dict.fromkeys(topics.INTERNAL, topics.INTERNAL_RETENTION)
+    return internal | dict.fromkeys(public, topics.PUBLIC_RETENTION)
+
+
+def topic_settings(retention: timedelta, replication: int) -> dict[str, str]:
+    """The relay deletes a row once it is acknowledged, so that must mean on disk or replicated."""
+    milliseconds = retention // timedelta(milliseconds=1)
+    durability = {"flush.messages": "1"} if replication == 1 else {"min.insync.replicas": "2"}
+    return durability | {
+        "retention.ms": str(milliseconds),
+        "segment.ms": str(milliseconds // SEGMENTS_PER_RETENTION),
+    }
+
+
+async def create_topics(settings: KafkaSettings, tenants: Iterable[str]) -> list[str]:
+    partitions, replication = settings.kafka_partitions, settings.kafka_replication
+    admin = AIOKafkaAdminClient(**settings.kafka_options())
+    try:
+        await admin.start()
+        existing = await admin.list_topics()
+        missing = [
+            NewTopic(name, partitions, replication, topic_configs=topic_settings(kept, replication))
+            for name, kept in retentions(tenants).items()
+            if name not in existing
+        ]
+        outcomes = (await admin.create_topics(missing)).topic_errors if missing else []
+    except KafkaError as error:
+        raise Failure(f"cannot create topics on Kafka at {settings.kafka}: {error}") from None
+    finally:
+        await admin.close()
+    for name, code, message in outcomes:
+        if code not in (0, TopicAlreadyExistsError.errno):
+            raise Failure(f"Kafka refused the topic {name}: {message or for_code(code).message}")
+    return [topic.name for topic in missing]

@@ -1,0 +1,50 @@
+"""`frontdesk token`: bearer tokens, signed with the gateway's key."""
+
+import os
+import sys
+import tomllib
+from contextlib import suppress
+from datetime import timedelta
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from frontdesk_cli.failure import Failure
+from frontdesk_cli.home import Home
+from frontdesk_cli.services import Secret
+from frontdesk_service.tenants import describe
+from frontdesk_service.tokens import Principal, TokenKeys
+
+
+def run(*, user: str, count: int | None, ttl: int, patients: list[str], **claims: str) -> int:
+    keys = signing_keys()
+    warn_if_unknown(claims["tenant"])
+    for each in (f"{user}-{number}" for number in range(1, count + 1)) if count else [user]:
+        print(keys.issue(principal(patients, user=each, **claims), timedelta(seconds=ttl)))
+    return 0
+
+
+def signing_keys() -> TokenKeys:
+    home = Home.locate()
+    home.adopt()
+    if not os.environ.get(Secret.TOKEN):
+        raise Failure(f"no signing key in {home.path}; run `frontdesk up`, or set {Secret.TOKEN}")
+    return TokenKeys.from_environment()
+
+
+def principal(patients: list[str], **claims: str) -> Principal:
+    """`patients` are written ID or ID=LABEL, and default to the user."""
+    pairs = [patient.partition("=") for patient in patients] or [(claims["user"], "", "")]
+    bindings = [{"id": binding, "label": label or binding} for binding, _, label in pairs]
+    try:
+        return Principal.model_validate({**claims, "owner": claims, "patients": bindings})
+    except ValidationError as error:
+        raise Failure(describe(error)) from None
+
+
+def warn_if_unknown(tenant: str) -> None:
+    # Signing needs no configuration, so one that is missing or broken is no obstacle.
+    with suppress(KeyError, OSError, ValueError):
+        path = Path(os.environ["FRONTDESK_CONFIG"])
+        if tenant not in tomllib.loads(path.read_text("utf-8-sig"))["tenants"]:
+            print(f"frontdesk: warning: {path} has no tenant {tenant!r}", file=sys.stderr)

@@ -1,0 +1,197 @@
+"""`frontdesk up`: check, install and plan here, then hand over to the supervisor."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+from dataclasses import asdict
+from datetime import timedelta
+from importlib.resources import files
+from pathlib import Path
+from typing import IO, NoReturn
+
+from pydantic import ValidationError
+
+from frontdesk_cli.failure import Failure
+from frontdesk_cli.home import Home, write_private
+from frontdesk_cli.local.plan import ADDRESSES, PYTHON, Planner
+from frontdesk_cli.local.ports import Ports
+from frontdesk_cli.local.processes import Record, State, stop
+from frontdesk_cli.services import GATEWAY, SERVICES
+from frontdesk_cli.tokens import principal
+from frontdesk_service.tenants import Config, Engine, describe, load_config
+from frontdesk_service.tokens import TokenKeys
+
+DEFAULT_PORT = 8000
+LINK_LIFETIME = timedelta(hours=12)
+SUPERVISOR = [*PYTHON, "frontdesk_cli.local.supervisor"]
+
+# What other commands need in order to reach this stack.
+REMEMBERED = (
+    *ADDRESSES.values(),
+    "FRONTDESK_GATEWAY_URL",
+    "FRONTDESK_CONFIG",
+    "FRONTDESK_MODEL_URL",
+    "FRONTDESK_MODEL",
+)
+
+WELCOME = """
+frontdesk is ready at {url}
+
+  Patient      {url}/#token={patient}
+
+  Staff        {url}/staff#token={staff}
+
+  Operations   {url}/ops#token={ops}
+
+Or talk to it from a shell:
+
+  {command} chat 提醒我明天上午9点交实验报告
+  {command} chat 明天上午呼吸科主任医师的号
+  {command} chat 第一个
+  {command} chat 确认
+
+Data and logs are in {home}. {how_to_stop} stops it and keeps them."""
+
+
+def run(
+    *,
+    detach: bool,
+    host: str,
+    port: int | None,
+    config: Path | None,
+    model_url: str | None,
+    model: str | None,
+    replicas: int,
+    only: list[str] | None,
+) -> int:
+    sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    choose_model(model_url, model)
+    home = Home.locate()
+    lock = take_over(home)
+
+    ports = Ports(home.read("ports"))
+    if port:
+        ports.demand(GATEWAY.name, host, port)
+    elif port is None:
+        ports.get(GATEWAY.name, host, preferred=DEFAULT_PORT)
+    existing = frozenset(name for name, variable in ADDRESSES.items() if os.environ.get(variable))
+    planner = Planner(home, ports, host, existing)
+    planner.set_addresses()
+    tenants = choose_config(home, config)
+    greeting = welcome(home, tenants, detach)
+
+    programs = [*planner.servers(), *planner.migrations()]
+    for service in SERVICES.values():
+        if only is None or service.name in only:
+            programs += planner.replicas(service, replicas, tenants)
+    home.write("ports", ports.given)
+    home.write("settings", {name: os.environ[name] for name in REMEMBERED if name in os.environ})
+
+    print(f"Starting {', '.join(program.name for program in programs if program.protocol)}.")
+    plan = {
+        "home": str(home.path),
+        "programs": [asdict(program) for program in programs],
+        "welcome": greeting,
+        "detach": detach,
+    }
+    # The plan holds secrets, so it travels in a file that has no name.
+    with tempfile.TemporaryFile("w+", dir=home.path) as file:
+        json.dump(plan, file)
+        file.seek(0)
+        if not detach:
+            become_supervisor(file, lock)
+        return supervise_in_background(file, lock, home)
+
+
+def take_over(home: Home) -> int:
+    lock = home.lock()
+    if lock is None:
+        url = home.read("settings").get("FRONTDESK_GATEWAY_URL")
+        raise Failure(
+            f"already running from {home.path}{f' at {url}' if url else ''}; "
+            "stop it with `frontdesk down`, or set FRONTDESK_HOME to start another"
+        )
+    # A supervisor that was killed leaves its processes running.
+    stop(State.load(home).processes)
+    State(Record("supervisor").started_as(os.getpid())).save(home)
+    return lock
+
+
+def choose_model(url: str | None, name: str | None) -> None:
+    for variable, value in (("FRONTDESK_MODEL_URL", url), ("FRONTDESK_MODEL", name)):
+        if value:
+            os.environ[variable] = value
+    if (url or name) and not {"FRONTDESK_MODEL_URL", "FRONTDESK_MODEL"} <= os.environ.keys():
+        raise Failure("--model-url and --model go together")
+    try:
+        Engine.from_environment()
+    except ValidationError as error:
+        raise Failure(f"cannot use the model: {describe(error)}") from None
+
+
+def choose_config(home: Home, given: Path | None) -> Config:
+    named = given or os.environ.get("FRONTDESK_CONFIG")
+    path = Path(named).resolve() if named else home.path / "frontdesk.toml"
+    if not named and not path.exists():
+        write_private(path, (files("frontdesk_cli") / "default.toml").read_text("utf-8"))
+    os.environ["FRONTDESK_CONFIG"] = str(path)
+    return load_config(path)
+
+
+def welcome(home: Home, config: Config, detach: bool) -> str:
+    name = "demo" if "demo" in config.tenants else next(iter(config.tenants))
+    tenant = config.tenants[name]
+    partner = "local" if "local" in tenant.partners else next(iter(tenant.partners))
+    where = {
+        "tenant": name,
+        "partner": partner,
+        "project": next(iter(tenant.partners[partner].projects), "default"),
+        "scene": "web" if "web" in tenant.scenes else next(iter(tenant.scenes), "web"),
+        "device": "local",
+    }
+    keys = TokenKeys.from_environment()
+    tokens = {
+        role: keys.issue(principal(user=user, role=role, patients=[], **where), LINK_LIFETIME)
+        for role, user in (("patient", "guest"), ("staff", "staff"), ("ops", "ops"))
+    }
+    command = "frontdesk" if shutil.which("frontdesk") else os.path.relpath(sys.argv[0])
+    return WELCOME.format(
+        url=os.environ["FRONTDESK_GATEWAY_URL"],
+        command=command,
+        home=home.path,
+        how_to_stop=f"`{command} down`" if detach else "Ctrl-C",
+        **tokens,
+    )
+
+
+def become_supervisor(plan: IO[str], lock: int) -> NoReturn:
+    os.dup2(plan.fileno(), 0)
+    os.set_inheritable(lock, True)
+    os.execv(sys.executable, SUPERVISOR)
+
+
+def supervise_in_background(plan: IO[str], lock: int, home: Home) -> int:
+    """Relay the supervisor's words until it is ready or has given up."""
+    supervisor = subprocess.Popen(
+        SUPERVISOR,
+        stdin=plan,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        pass_fds=[lock],
+        start_new_session=True,
+        encoding="utf-8",
+    )
+    assert supervisor.stdout and supervisor.stderr
+    try:
+        sys.stdout.write(supervisor.stdout.read())
+        sys.stderr.write(supervisor.stderr.read())
+    except KeyboardInterrupt:
+        supervisor.terminate()
+        supervisor.wait()
+        raise
+    return 0 if State.load(home).ready else supervisor.wait()
