@@ -158,6 +158,7 @@ class ConfirmationTurnedAway(Event):
 
     command_id: str
     by: Owner
+    as_staff: bool = False
     reason: Reason
 
     @property

@@ -29,6 +29,9 @@ class Owner(Model):
     def user_key(self) -> str:
         return user_key(self.tenant, self.project, self.partner, self.user)
 
+    def shares_project(self, other: "Owner") -> bool:
+        return (self.tenant, self.project) == (other.tenant, other.project)
+
 
 @lru_cache(maxsize=4096)
 def user_key(tenant: str, project: str, partner: str, user: str) -> str:

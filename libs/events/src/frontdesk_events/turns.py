@@ -101,3 +101,5 @@ class TurnRouted(TurnEvent):
 
 class ConversationClosed(ConversationEvent):
     TOPIC = topics.REGISTRATION
+
+    owner: Owner

@@ -108,6 +108,4 @@ def _statement(inserts: tuple[Insert, ...]) -> str:
     for insert in inserts:
         parts.append(insert.sql(parameter))
         parameter += len(insert.columns)
-    *others, last = parts
-    prefix = ", ".join(f"write_{number} AS ({sql})" for number, sql in enumerate(others))
-    return f"WITH {prefix} {last}"
+    return f"WITH {', '.join(f'write_{n} AS ({sql})' for n, sql in enumerate(parts))} SELECT"

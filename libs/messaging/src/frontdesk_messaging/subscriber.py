@@ -98,5 +98,5 @@ def _security(options: dict[str, Any]) -> BaseSecurity:
     context: ssl.SSLContext | None = options.get("ssl_context")
     if mechanism := options.get("sasl_mechanism"):
         login = options["sasl_plain_username"], options["sasl_plain_password"]
-        return _SASL[mechanism](*login, ssl_context=context)  # type: ignore[no-any-return]
+        return _SASL[mechanism](*login, ssl_context=context)
     return BaseSecurity(ssl_context=context)

@@ -26,8 +26,14 @@ class UnitOfWork:
         self.writes: defaultdict[Insert, dict[object, Sequence[Any]]] = defaultdict(dict)
         self.outbox: list[Sequence[Any]] = []
         self.continuations: list[Callable[[], Awaitable[None] | None]] = []
+        # Set to commit the inbox id even when there is nothing else to write.
+        self.claims_id = False
         self._reader = reader
         self._versions: dict[tuple[Rows[Any], str], int] = {}
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.writes or self.outbox or self.claims_id)
 
     async def load(self, rows: Rows[T], key: str) -> T | None:
         row = await self._reader.by_key(rows, key)

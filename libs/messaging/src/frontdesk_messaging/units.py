@@ -40,7 +40,7 @@ class Units:
         for conflicts in range(MAX_CONFLICTS):
             unit = await self._decide(step, hops, violated)
             try:
-                if (unit.writes or unit.outbox) and not await self._commit(unit, inbox_id):
+                if not unit.is_empty and not await self._commit(unit, inbox_id):
                     return False
             except Conflict as conflict:
                 violated = conflict.index

@@ -1,0 +1,51 @@
+"""Every refusal leaves as a problem document, and none repeats what was sent."""
+
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from prometheus_client import Counter
+from starlette.exceptions import HTTPException
+
+from frontdesk_events.errors import ErrorCode
+from frontdesk_gateway.problems import Problem, Refusal
+from frontdesk_messaging.database import DatabaseUnavailable
+
+MEDIA_TYPE = "application/problem+json"
+PROBLEMS: dict[int | str, dict[str, Any]] = {
+    status: {"description": text, "content": {MEDIA_TYPE: {"schema": Problem.model_json_schema()}}}
+    for status, text in (("4XX", "Refused."), ("503", "Busy or unavailable; see Retry-After."))
+}
+_MAX_FAULTS = 5
+
+REFUSALS = Counter("frontdesk_refusals", "Requests refused before they were accepted.", ["code"])
+
+
+def _as_refusal(error: Exception) -> Refusal:
+    match error:
+        case Refusal():
+            return error
+        case RequestValidationError():
+            faults = (
+                f"{'.'.join(map(str, fault['loc']))[:100]}: {fault['msg'][:200]}"
+                for fault in error.errors()[:_MAX_FAULTS]
+            )
+            # A field's name comes from the sender, and may hold a lone surrogate.
+            detail = "; ".join(faults).encode(errors="replace").decode()
+            return Refusal(ErrorCode.INVALID_REQUEST, detail, status=422)
+        case HTTPException():
+            code = ErrorCode.NOT_FOUND if error.status_code == 404 else ErrorCode.INVALID_REQUEST
+            return Refusal(code, error.detail, status=error.status_code)
+    return Refusal(ErrorCode.UNAVAILABLE, "The database is unreachable.", retry_after=2)
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    refusal = _as_refusal(error)
+    REFUSALS.labels(refusal.code).inc()
+    headers = refusal.headers | dict(getattr(error, "headers", None) or {})
+    return Response(refusal.problem.model_dump_json(), refusal.status, headers, MEDIA_TYPE)
+
+
+def handle_refusals(app: FastAPI) -> None:
+    for kind in (Refusal, RequestValidationError, HTTPException, DatabaseUnavailable):
+        app.add_exception_handler(kind, _refuse)

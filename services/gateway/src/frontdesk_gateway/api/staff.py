@@ -1,0 +1,146 @@
+"""What staff decide. command-runtime checks each decision again before it acts."""
+
+from typing import Literal, Self
+
+from fastapi import APIRouter
+from pydantic import Field, model_validator
+
+from frontdesk_events.base import Id, Input, Model, Text
+from frontdesk_events.commands import (
+    CommandRecord,
+    CommandStatus,
+    CommandView,
+    ConfirmationTurnedAway,
+    DecisionMade,
+    RulingMade,
+    TrailEntry,
+)
+from frontdesk_events.errors import ErrorCode, Reason
+from frontdesk_events.interactions import VersionNumber
+from frontdesk_gateway import store
+from frontdesk_gateway.api.auth import Call, StaffCaller
+from frontdesk_gateway.api.records import CommandId, Cursor, PageSize
+from frontdesk_gateway.problems import Refusal, not_found
+
+router = APIRouter(prefix="/staff", tags=["staff"])
+
+
+class StaffCommand(CommandView):
+    requested_by: str
+    trail: tuple[TrailEntry, ...]
+    grounds: str | None
+
+    @classmethod
+    def of(cls, record: CommandRecord) -> Self:
+        return cls(
+            **vars(record.command),
+            requested_by=record.owner.user,
+            trail=record.trail,
+            grounds=record.grounds,
+        )
+
+
+class CommandPage(Model):
+    commands: list[StaffCommand]
+    next: str | None = Field(description="Null on the last page.")
+
+
+class Decision(Input):
+    decision: Literal["APPROVE", "REJECT"]
+    command_version: VersionNumber
+
+
+class Resolution(Input):
+    outcome: Literal["SUCCEEDED", "FAILED"]
+    command_version: VersionNumber
+    hospital_ref: Id | None = None
+    reason: Text
+
+    @model_validator(mode="after")
+    def _gives_a_reason(self) -> Self:
+        if not self.reason.strip():
+            raise ValueError("reason is blank")
+        return self
+
+
+@router.get("/commands")
+async def list_commands(
+    call: StaffCaller,
+    status: Literal["AWAITING_APPROVAL", "UNKNOWN"] | None = None,
+    cursor: Cursor = None,
+    limit: PageSize = 100,
+) -> CommandPage:
+    """Commands that need staff, oldest first."""
+    statuses = (CommandStatus(status),) if status else store.STAFF_QUEUES
+    queues = [store.staff_queue(call.principal.owner, each) for each in statuses]
+    found = await store.queued_commands(call.desk.reader, queues, cursor or "", limit + 1)
+    page = [StaffCommand.of(record) for record in found[:limit]]
+    return CommandPage(commands=page, next=page[-1].command_id if found[limit:] else None)
+
+
+@router.get("/commands/{commandId}")
+async def read_trail(command_id: CommandId, call: StaffCaller) -> StaffCommand:
+    """One command with its audit trail."""
+    return StaffCommand.of(await _record(call, command_id))
+
+
+@router.post("/commands/{commandId}/decision", status_code=202)
+async def decide(command_id: CommandId, decision: Decision, call: StaffCaller) -> StaffCommand:
+    """Approve or decline an extra slot. The answer is the command before the decision acts."""
+    version = decision.command_version
+    record = await _open_to(call, command_id, CommandStatus.AWAITING_APPROVAL, version)
+    await call.desk.post(
+        DecisionMade(
+            conversation_id=record.conversation_id,
+            command_id=command_id,
+            command_version=version,
+            staff=call.principal.owner,
+            approved=decision.decision == "APPROVE",
+        )
+    )
+    return StaffCommand.of(record)
+
+
+@router.post("/commands/{commandId}/resolution", status_code=202)
+async def resolve(command_id: CommandId, ruling: Resolution, call: StaffCaller) -> StaffCommand:
+    """Say what became of a write whose outcome is unknown."""
+    record = await _open_to(call, command_id, CommandStatus.UNKNOWN, ruling.command_version)
+    await call.desk.post(
+        RulingMade(
+            conversation_id=record.conversation_id,
+            command_id=command_id,
+            command_version=ruling.command_version,
+            staff=call.principal.owner,
+            succeeded=ruling.outcome == "SUCCEEDED",
+            hospital_ref=ruling.hospital_ref,
+            grounds=ruling.reason,
+        )
+    )
+    return StaffCommand.of(record)
+
+
+async def _record(call: Call, command_id: str) -> CommandRecord:
+    record = await call.desk.reader.get(store.commands, command_id)
+    if record is None or not record.owner.shares_project(call.principal.owner):
+        raise not_found("command")
+    return record
+
+
+async def _open_to(
+    call: Call, command_id: str, status: CommandStatus, version: int
+) -> CommandRecord:
+    record, staff = await _record(call, command_id), call.principal.owner
+    command = record.command
+    if staff.user == record.owner.user:
+        reason = Reason.OWN_REQUEST
+        refusal = Refusal(ErrorCode.FORBIDDEN, "Somebody else must decide on your own request.")
+    elif (command.status, command.command_version) != (status, version):
+        reason = Reason.SUPERSEDED
+        detail = f"The command is {command.status}, at version {command.command_version}."
+        refusal = Refusal(ErrorCode.COMMAND_CHANGED, detail)
+    else:
+        return record
+    await call.desk.post(
+        ConfirmationTurnedAway(command_id=command_id, by=staff, as_staff=True, reason=reason)
+    )
+    raise refusal

@@ -1,0 +1,29 @@
+from importlib.metadata import version
+
+from fastapi import FastAPI
+
+from frontdesk_events import topics
+from frontdesk_gateway.api import conversations, partner, records, staff
+from frontdesk_gateway.api.errors import PROBLEMS, handle_refusals
+from frontdesk_gateway.desk import Desk
+from frontdesk_gateway.handlers import handlers
+from frontdesk_gateway.tables import metadata
+from frontdesk_messaging.service import Service, run_service
+from frontdesk_service.process import http_app
+
+
+def create_app() -> FastAPI:
+    app = http_app("frontdesk", version=version("frontdesk"), responses=PROBLEMS)
+    handle_refusals(app)
+    for module in (conversations, records, staff, partner):
+        app.include_router(module.router)
+    return app
+
+
+async def wire(service: Service) -> None:
+    desk = service.process.app.state.desk = Desk(service)
+    service.consume(topics.REPLIES, handlers, desk)
+
+
+def main() -> None:
+    run_service("gateway", metadata, wire, create_app())

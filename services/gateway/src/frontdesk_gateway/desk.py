@@ -1,0 +1,103 @@
+"""What the gateway's endpoints and handlers work with."""
+
+import asyncio
+from functools import lru_cache
+
+from frontdesk_events.base import Event, new_id
+from frontdesk_events.errors import ErrorCode
+from frontdesk_events.turns import ConversationClosed, TurnAccepted
+from frontdesk_gateway import store
+from frontdesk_gateway.admission import Admission
+from frontdesk_gateway.conversation import Change, Conversation, QueueDue
+from frontdesk_gateway.hub import Hub
+from frontdesk_gateway.problems import Refusal, not_found
+from frontdesk_gateway.session_cache import EXCHANGES, SessionCache
+from frontdesk_gateway.stream_events import Entry
+from frontdesk_messaging.database import DatabaseUnavailable
+from frontdesk_messaging.service import Service
+from frontdesk_messaging.unit import UnitOfWork
+from frontdesk_messaging.units import Step
+from frontdesk_service.settings import secret
+from frontdesk_service.tokens import Principal, TokenKeys
+
+WRITE_SECONDS = 8
+
+
+class Desk:
+    def __init__(self, service: Service) -> None:
+        self.service = service
+        self.config = service.config
+        self.reader = service.reader
+        self.hub = Hub(service)
+        self.sessions = SessionCache(service.hints, service.reader)
+        self.admission = Admission(service.config.limits, len(service.config.tenants))
+        self.token_keys = TokenKeys.from_environment()
+        self.verify_token = lru_cache(maxsize=8192)(self.token_keys.verify)
+        self.partner_keys = {
+            f"{tenant_name}/{name}": [secret(variable) for variable in partner.key_envs]
+            for tenant_name, tenant in service.config.tenants.items()
+            for name, partner in tenant.partners.items()
+        }
+        service.process.every(0.5, self._measure_backlog)
+
+    async def write(self, inbox_id: str, key: str, step: Step) -> bool:
+        """Like a consumer's unit of work, but somebody is waiting, so it gives up in the end."""
+        units = self.service.units
+        try:
+            async with asyncio.timeout(WRITE_SECONDS), units.in_order(key):
+                return await units.run(inbox_id, step)
+        except TimeoutError:
+            detail = "The database did not answer. Send the same request again, with the same key."
+            raise Refusal(ErrorCode.UNAVAILABLE, detail, retry_after=2) from None
+
+    async def post(self, event: Event) -> None:
+        async def step(unit: UnitOfWork) -> None:
+            unit.emit(event)
+
+        await self.write(new_id("req"), event.key, step)
+
+    async def conversation_of(self, principal: Principal, conversation_id: str) -> Conversation:
+        return owned(await self.reader.get(store.conversations, conversation_id), principal)
+
+    async def record(self, unit: UnitOfWork, before: Conversation, change: Change) -> None:
+        conversation, entry = change.conversation, change.entry
+        exchange = entry.exchange if entry else None
+        unit.save(store.conversations, conversation)
+        if exchange:
+            unit.after_commit(lambda: self.sessions.add(conversation, exchange))
+        if entry:
+            self.add_entry(unit, entry)
+        if turn := change.dispatch:
+            if turn.text and self.config.tenants[turn.owner.tenant].engine.kind != "builtin":
+                history = (*await self.sessions.recent(before), *([exchange] if exchange else []))
+                turn = turn.but(history=history[-EXCHANGES:])
+            unit.emit(TurnAccepted(turn=turn))
+        if due := change.queue_due:
+            unit.schedule(QueueDue(conversation_id=conversation.conversation_id, deadline=due), due)
+
+    def add_entry(self, unit: UnitOfWork, entry: Entry) -> None:
+        unit.append(store.entries, entry)
+        unit.after_commit(lambda: self.hub.announce(entry))
+
+    async def _measure_backlog(self) -> None:
+        at_most = 2 * self.config.limits.outbox_backlog
+        try:
+            self.admission.backlog = await store.outbox_backlog(self.service.database, at_most)
+        except DatabaseUnavailable:
+            self.admission.backlog = None
+
+
+def owned(conversation: Conversation | None, principal: Principal) -> Conversation:
+    if conversation is None or not conversation.belongs_to(principal):
+        raise not_found("conversation")
+    return conversation
+
+
+def close(unit: UnitOfWork, conversation: Conversation) -> None:
+    if not conversation.closed:
+        unit.save(store.conversations, conversation.but(closed=True))
+        unit.emit(
+            ConversationClosed(
+                conversation_id=conversation.conversation_id, owner=conversation.owner
+            )
+        )

@@ -1,0 +1,131 @@
+"""What arrives on the `replies` topic."""
+
+from collections.abc import Callable
+
+from prometheus_client import Counter, Histogram
+
+from frontdesk_events.base import ConversationEvent, new_id
+from frontdesk_events.commands import CommandsChanged
+from frontdesk_events.public import NoticeData, PublicNotice
+from frontdesk_events.replies import CardReady, NoteChanged, NoticeRaised, Reply, TurnLost, Update
+from frontdesk_gateway import store
+from frontdesk_gateway.conversation import Change, Conversation, IdleDue, QueueDue, advance
+from frontdesk_gateway.desk import Desk, close
+from frontdesk_gateway.stream_events import Entry, NoticeEvent, numbered
+from frontdesk_gateway.telling import tell_card, tell_loss, tell_reply, tell_update
+from frontdesk_messaging.handlers import Handlers
+from frontdesk_messaging.unit import UnitOfWork
+
+handlers: Handlers[Desk] = Handlers()
+
+TURN_SECONDS = Histogram(
+    "frontdesk_turn_seconds",
+    "From receiving a turn to storing its reply.",
+    ["route"],
+    buckets=(0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30),
+)
+CARDS_DROPPED = Counter("frontdesk_cards_dropped", "Cards that came after a later reply.")
+
+
+async def _apply(
+    event: ConversationEvent,
+    unit: UnitOfWork,
+    desk: Desk,
+    rule: Callable[[Conversation], Change | None],
+) -> Conversation | None:
+    """The conversation as it was, if the rule changed it. An erased one is left alone."""
+    conversation = await unit.load(store.conversations, event.conversation_id)
+    change = rule(conversation) if conversation else None
+    if conversation is None or change is None or change.conversation is conversation:
+        return None
+    await desk.record(unit, conversation, change)
+    return conversation
+
+
+@handlers
+async def store_reply(reply: Reply, unit: UnitOfWork, desk: Desk) -> None:
+    before = await _apply(reply, unit, desk, lambda c: tell_reply(c, reply, unit.now))
+    if before is None:
+        return
+    if reply.saved:
+        for note in reply.notes or ():
+            owned = store.OwnedNote(user_key=before.owner.user_key, note=note)
+            unit.project(store.notes, owned, note.version)
+    if turn := before.dispatched(reply.turn_id):
+        seconds = (unit.now - turn.received_at).total_seconds()
+        unit.after_commit(lambda: TURN_SECONDS.labels(reply.route).observe(seconds))
+
+
+@handlers
+async def store_loss(loss: TurnLost, unit: UnitOfWork, desk: Desk) -> None:
+    await _apply(loss, unit, desk, lambda c: tell_loss(c, loss, unit.now))
+
+
+@handlers
+async def store_update(update: Update, unit: UnitOfWork, desk: Desk) -> None:
+    await _apply(update, unit, desk, lambda c: tell_update(c, update))
+
+
+@handlers
+async def store_card(card: CardReady, unit: UnitOfWork, desk: Desk) -> None:
+    if not await _apply(card, unit, desk, lambda c: tell_card(c, card)):
+        CARDS_DROPPED.inc()
+
+
+@handlers
+async def move_queue_on(timer: QueueDue, unit: UnitOfWork, desk: Desk) -> None:
+    def rule(conversation: Conversation) -> Change:
+        # The timer ran on Postgres's clock, which may be a little ahead of ours.
+        return advance(conversation, max(unit.now, timer.deadline))
+
+    await _apply(timer, unit, desk, rule)
+
+
+@handlers
+async def close_if_idle(timer: IdleDue, unit: UnitOfWork, desk: Desk) -> None:
+    conversation = await unit.load(store.conversations, timer.conversation_id)
+    if conversation and (idle_at := conversation.idle_at):
+        if idle_at <= unit.now:
+            close(unit, conversation)
+        else:
+            unit.schedule(timer, idle_at)
+
+
+@handlers
+async def project_commands(event: CommandsChanged, unit: UnitOfWork, desk: Desk) -> None:
+    for record in event.records:
+        unit.project(store.commands, record, record.revision)
+
+
+@handlers
+async def project_note(event: NoteChanged, unit: UnitOfWork, desk: Desk) -> None:
+    owned = store.OwnedNote(user_key=event.owner.user_key, note=event.note)
+    unit.project(store.notes, owned, event.note.version)
+
+
+@handlers
+async def post_notice(notice: NoticeRaised, unit: UnitOfWork, desk: Desk) -> None:
+    owner = notice.owner
+    stream_id = store.notice_stream(owner.user_key)
+    board = await unit.load(store.noticeboards, stream_id)
+    board = board or store.Noticeboard(user_key=owner.user_key)
+    unit.save(store.noticeboards, board.but(last_event_id=board.last_event_id + 1))
+    entry = Entry(
+        stream_id=stream_id,
+        user_key=owner.user_key,
+        frames=numbered([NoticeEvent(at=unit.now, **vars(notice))], board.last_event_id),
+        last_event_id=board.last_event_id + 1,
+        patient_binding_id=notice.patient_binding_id,
+    )
+    desk.add_entry(unit, entry)
+    unit.emit(
+        PublicNotice(
+            id=new_id("ntc"),
+            source=f"/frontdesk/{owner.tenant}",
+            type=f"frontdesk.notice.{notice.kind.lower()}",
+            subject=owner.user,
+            time=unit.now,
+            tenant=owner.tenant,
+            data=NoticeData(**vars(notice), **vars(owner)),
+        )
+    )

@@ -1,0 +1,143 @@
+"""Brings stored entries to open streams, with no gap or repeat.
+
+An entry committed by this replica is handed over in memory. Of any other, a watcher learns only
+that it exists, through Redis or a periodic check, and reads it from the database.
+"""
+
+import asyncio
+import time
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from frontdesk_events.replies import Progress
+from frontdesk_gateway import store
+from frontdesk_gateway.stream_events import Entry
+from frontdesk_messaging.database import DatabaseUnavailable
+from frontdesk_messaging.hints import PROGRESS
+from frontdesk_messaging.reader import Reader
+from frontdesk_messaging.service import Service
+
+STREAM_GREW = "frontdesk:streams"
+CHECK_SECONDS = 1
+QUIET_CHECK_SECONDS = 10
+# A stalled reader holds no more than this; it catches up from the database.
+MAX_BUFFERED = 256
+
+
+class Watcher:
+    def __init__(self, reader: Reader, stream_id: str, after: int, turn_id: str | None) -> None:
+        self.turn_id = turn_id
+        self.checked_at = time.monotonic()
+        self._reader = reader
+        self._stream_id = stream_id
+        self._cursor = self._head = after
+        self._buffer: deque[Entry | Progress] = deque(maxlen=MAX_BUFFERED)
+        self._news = asyncio.Event()
+
+    def offer(self, item: Entry | Progress) -> None:
+        self._buffer.append(item)
+        if isinstance(item, Entry):
+            self._head = max(self._head, item.last_event_id)
+        self._news.set()
+
+    def learn_head(self, event_id: int) -> None:
+        if event_id > self._head:
+            self._head = event_id
+            self._news.set()
+
+    def wake(self) -> None:
+        self._news.set()
+
+    async def next(self, patience: float) -> list[Entry | Progress]:
+        """What is new, or nothing if `patience` runs out first."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(patience):
+                await self._news.wait()
+        self._news.clear()
+        items: list[Entry | Progress] = []
+        while self._buffer:
+            item = self._buffer.popleft()
+            if isinstance(item, Progress):
+                items.append(item)
+            elif item.follows == self._cursor:
+                items.append(item)
+                self._cursor = item.last_event_id
+        if self._cursor < self._head:
+            items += await self._catch_up()
+        return items
+
+    async def _catch_up(self) -> list[Entry]:
+        try:
+            stored = await store.entries_after(self._reader, self._stream_id, self._cursor)
+        except DatabaseUnavailable:
+            # The hub's next check finds the head again.
+            self._head = self._cursor
+            return []
+        if not stored:
+            self._head = self._cursor
+            return []
+        # A stream may have been cut in the middle of an entry.
+        first = stored[0]
+        stored[0] = first.but(frames=first.frames[max(self._cursor - first.follows, 0) :])
+        self._cursor = stored[-1].last_event_id
+        if self._cursor < self._head:
+            self._news.set()
+        return stored
+
+
+class Hub:
+    def __init__(self, service: Service) -> None:
+        self._service = service
+        self._watchers: defaultdict[str, set[Watcher]] = defaultdict(set)
+        service.hints.listen({STREAM_GREW: self._on_growth, PROGRESS: self._on_progress})
+        service.process.every(CHECK_SECONDS, self._check_heads)
+        service.process.background(self._wake_all_on_stop())
+
+    @contextmanager
+    def watch(self, stream_id: str, after: int, turn_id: str | None = None) -> Iterator[Watcher]:
+        watcher = Watcher(self._service.reader, stream_id, after, turn_id)
+        self._watchers[stream_id].add(watcher)
+        try:
+            yield watcher
+        finally:
+            self._watchers[stream_id].discard(watcher)
+            if not self._watchers[stream_id]:
+                del self._watchers[stream_id]
+
+    def announce(self, entry: Entry) -> None:
+        for watcher in self._watchers.get(entry.stream_id, ()):
+            watcher.offer(entry)
+        self._service.hints.publish(STREAM_GREW, f"{entry.stream_id} {entry.last_event_id}")
+
+    def _on_growth(self, line: bytes) -> None:
+        stream_id, head = line.decode().split()
+        for watcher in self._watchers.get(stream_id, ()):
+            watcher.learn_head(int(head))
+
+    def _on_progress(self, line: bytes) -> None:
+        progress = Progress.model_validate_json(line)
+        for watcher in self._watchers.get(progress.conversation_id, ()):
+            if watcher.turn_id == progress.turn_id:
+                watcher.offer(progress)
+
+    async def _check_heads(self) -> None:
+        now, listening = time.monotonic(), self._service.hints.listening
+        due = [
+            (stream_id, watcher)
+            for stream_id, watchers in self._watchers.items()
+            for watcher in watchers
+            if now - watcher.checked_at
+            > (QUIET_CHECK_SECONDS if listening and not watcher.turn_id else CHECK_SECONDS / 2)
+        ]
+        if due:
+            heads = await store.stream_heads(self._service.database, [s for s, _ in due])
+            for stream_id, watcher in due:
+                watcher.checked_at = now
+                watcher.learn_head(heads[stream_id])
+
+    async def _wake_all_on_stop(self) -> None:
+        await self._service.process.stopping.wait()
+        for watchers in self._watchers.values():
+            for watcher in watchers:
+                watcher.wake()

@@ -1,0 +1,182 @@
+"""Accepts a turn: checks it, fixes what had been shown, and commits it with its outbox row."""
+
+import hashlib
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from frontdesk_events.base import Id, Input, Language, Text, new_id
+from frontdesk_events.commands import ConfirmationTurnedAway
+from frontdesk_events.errors import ErrorCode, Reason
+from frontdesk_events.interactions import CommandInteraction, Interaction
+from frontdesk_events.turns import Turn
+from frontdesk_gateway import store
+from frontdesk_gateway.conversation import Conversation, IdleDue, accept
+from frontdesk_gateway.desk import Desk, owned
+from frontdesk_gateway.problems import Refusal
+from frontdesk_language.text import language_of
+from frontdesk_messaging.unit import UnitOfWork
+from frontdesk_service.tenants import Tenant
+from frontdesk_service.tokens import Principal
+from frontdesk_service.tracing import span
+
+EventId = Annotated[int, Field(ge=0, lt=2**53)]
+
+_AUDITED = {
+    ErrorCode.NOT_FOUND: Reason.NOT_FOUND,
+    ErrorCode.CONVERSATION_CLOSED: Reason.CONVERSATION_CLOSED,
+}
+
+
+class TurnRequest(Input):
+    conversation_id: Id | None = Field(None, description="Leave out to start a conversation.")
+    seen_event_id: EventId | None = Field(None, description="The last event the terminal showed.")
+    text: Text | None = None
+    interaction: Interaction | None = None
+    language: Language | None = Field(None, description="By default, that of the words typed.")
+
+    @model_validator(mode="after")
+    def _says_one_thing(self) -> Self:
+        if (self.text is None) == (self.interaction is None):
+            raise ValueError("send either text or interaction")
+        if self.text is not None and not self.text.strip():
+            raise ValueError("text is blank")
+        if self.interaction and not self.conversation_id:
+            raise ValueError("an interaction needs its conversationId")
+        return self
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    conversation: Conversation
+    turn_id: str
+    after_event_id: int
+
+
+async def receive(
+    desk: Desk, principal: Principal, request: TurnRequest, key: str | None
+) -> Receipt:
+    """Accept the turn, or find the one that was accepted under the same key."""
+    owner = principal.owner
+    # Whether words confirm something is known only once the conversation is loaded.
+    desk.admission.check_room(owner, confirming=request.conversation_id is not None)
+    turn_id = new_id("turn") if key is None else f"turn_{_digest(f'{owner.user_key} {key}')}"
+    if key is not None and (earlier := await _earlier(desk, principal, request, turn_id)):
+        return earlier
+    try:
+        with span("gateway turn"):
+            receipt = await _accept(desk, principal, request, turn_id, keyed=key is not None)
+    except Refusal as refusal:
+        await _audit_if_confirmation(desk, principal, request, refusal)
+        raise
+    receipt = receipt or await _earlier(desk, principal, request, turn_id)
+    if receipt is None:
+        raise Refusal(ErrorCode.IDEMPOTENCY_KEY_REUSED, "The turn with this key has been erased.")
+    return receipt
+
+
+async def _accept(
+    desk: Desk, principal: Principal, request: TurnRequest, turn_id: str, *, keyed: bool
+) -> Receipt | None:
+    tenant = desk.config.tenants[principal.owner.tenant]
+    conversation_id = request.conversation_id or new_id("conv")
+    receipt = None
+
+    async def step(unit: UnitOfWork) -> None:
+        nonlocal receipt
+        if request.conversation_id:
+            before = owned(await unit.load(store.conversations, conversation_id), principal)
+            desk.admission.check_room(principal.owner, confirming=before.awaits_confirmation)
+        else:
+            before = _start(conversation_id, principal, tenant, unit.now)
+            if before.idle_at:
+                unit.schedule(IdleDue(conversation_id=conversation_id), before.idle_at)
+        change = accept(before, _turn(turn_id, request, before, principal, tenant, unit.now))
+        await desk.record(unit, before, change)
+        receipt = Receipt(change.conversation, turn_id, before.last_event_id)
+        if keyed:
+            keyed_turn = store.KeyedTurn(
+                turn_id=turn_id,
+                conversation_id=conversation_id,
+                user_key=principal.owner.user_key,
+                digest=_digest(request.model_dump_json()),
+                after_event_id=before.last_event_id,
+            )
+            unit.append(store.keyed_turns, keyed_turn)
+
+    return receipt if await desk.write(turn_id, conversation_id, step) else None
+
+
+async def _earlier(
+    desk: Desk, principal: Principal, request: TurnRequest, turn_id: str
+) -> Receipt | None:
+    earlier = await desk.reader.get(store.keyed_turns, turn_id)
+    if earlier is None:
+        return None
+    if earlier.digest != _digest(request.model_dump_json()):
+        detail = "This Idempotency-Key was used with a different body."
+        raise Refusal(ErrorCode.IDEMPOTENCY_KEY_REUSED, detail)
+    conversation = await desk.conversation_of(principal, earlier.conversation_id)
+    return Receipt(conversation, turn_id, earlier.after_event_id)
+
+
+async def _audit_if_confirmation(
+    desk: Desk, principal: Principal, request: TurnRequest, refusal: Refusal
+) -> None:
+    tap, reason = request.interaction, _AUDITED.get(refusal.code)
+    if reason and isinstance(tap, CommandInteraction) and tap.type == "CONFIRM_COMMAND":
+        await desk.post(
+            ConfirmationTurnedAway(command_id=tap.command_id, by=principal.owner, reason=reason)
+        )
+
+
+def _start(
+    conversation_id: str, principal: Principal, tenant: Tenant, now: datetime
+) -> Conversation:
+    return Conversation(
+        conversation_id=conversation_id,
+        owner=principal.owner,
+        language=tenant.language,
+        last_active=now,
+        idle_seconds=tenant.scenes[principal.scene].idle_seconds,
+    )
+
+
+def _turn(
+    turn_id: str,
+    request: TurnRequest,
+    conversation: Conversation,
+    principal: Principal,
+    tenant: Tenant,
+    now: datetime,
+) -> Turn:
+    if (request.seen_event_id or 0) > conversation.last_event_id:
+        detail = f"seenEventId is past the last event, which is {conversation.last_event_id}."
+        raise Refusal(ErrorCode.INVALID_REQUEST, detail)
+    return Turn(
+        turn_id=turn_id,
+        conversation_id=conversation.conversation_id,
+        owner=principal.owner,
+        patients=principal.patients,
+        scene_name=principal.scene,
+        scene=tenant.scenes[principal.scene],
+        language=request.language or _language(request.text or "", conversation),
+        now=now.astimezone(tenant.timezone),
+        text=request.text and request.text.strip(),
+        interaction=request.interaction,
+        shown=conversation.shown(request.seen_event_id),
+    )
+
+
+def _language(text: str, conversation: Conversation) -> Language:
+    typed = language_of(text)
+    # A lone "ok" or "CT" in a Chinese conversation is no change of language.
+    if typed == "en" and conversation.replies and len(text.split()) == 1:
+        return conversation.language
+    return typed or conversation.language
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:32]

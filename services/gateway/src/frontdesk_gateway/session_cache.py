@@ -1,0 +1,42 @@
+"""Each conversation's recent exchanges, in Redis, for a model's context."""
+
+from frontdesk_events.turns import Exchange
+from frontdesk_gateway import store
+from frontdesk_gateway.conversation import Conversation
+from frontdesk_messaging.hints import Hints
+from frontdesk_messaging.reader import Reader
+
+EXCHANGES = 6
+TTL_SECONDS = 3600
+
+
+def cache_key(user_key: str, conversation_id: str) -> str:
+    return f"frontdesk:session:{user_key}:{conversation_id}"
+
+
+class SessionCache:
+    """Exchanges are scored by their number, so a late or repeated write cannot undo a newer one."""
+
+    def __init__(self, hints: Hints, reader: Reader) -> None:
+        self._hints = hints
+        self._reader = reader
+
+    def add(self, conversation: Conversation, exchange: Exchange) -> None:
+        key = cache_key(conversation.owner.user_key, conversation.conversation_id)
+        number = conversation.replies
+        self._hints.send("ZADD", key, number, f"{number} {exchange.model_dump_json()}")
+        self._hints.send("EXPIRE", key, TTL_SECONDS)
+        if number > EXCHANGES:
+            self._hints.send("ZREMRANGEBYSCORE", key, 0, number - EXCHANGES)
+
+    async def recent(self, conversation: Conversation) -> tuple[Exchange, ...]:
+        last = conversation.replies
+        wanted = min(last, EXCHANGES)
+        if not wanted:
+            return ()
+        key = cache_key(conversation.owner.user_key, conversation.conversation_id)
+        cached = await self._hints.send("ZRANGEBYSCORE", key, last - wanted + 1, last) or ()
+        if len(cached) == wanted:
+            return tuple(Exchange.model_validate_json(item.partition(b" ")[2]) for item in cached)
+        stored = await store.latest_entries(self._reader, conversation, 3 * EXCHANGES)
+        return tuple(entry.exchange for entry in stored if entry.exchange)[-EXCHANGES:]

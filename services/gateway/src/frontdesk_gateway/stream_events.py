@@ -1,0 +1,122 @@
+"""The events that terminals receive, and the entries in which they are stored."""
+
+from collections.abc import Iterable
+from typing import ClassVar, NamedTuple
+
+from pydantic import AwareDatetime, Field
+
+from frontdesk_events.base import Model
+from frontdesk_events.commands import CommandView
+from frontdesk_events.errors import TurnError
+from frontdesk_events.notes import Note
+from frontdesk_events.replies import Action, NoticeKind, Presentation, ResultRef, Stage
+from frontdesk_events.tasks import TaskState, TaskSummary
+from frontdesk_events.turns import Exchange
+
+
+class Frame(NamedTuple):
+    """One event, serialised once. Only stored events have an id."""
+
+    id: int | None
+    name: str
+    data: str
+
+
+class StreamEvent(Model):
+    NAME: ClassVar[str]
+
+    def frame(self, event_id: int | None = None) -> Frame:
+        return Frame(event_id, self.NAME, self.model_dump_json())
+
+
+class OfTurn(StreamEvent):
+    conversation_id: str
+    turn_id: str
+
+
+class StageEvent(OfTurn):
+    NAME = "stage"
+
+    stage: Stage
+    text: str
+
+
+class MessageDelta(OfTurn):
+    NAME = "message_delta"
+
+    text: str
+
+
+class CommandCompleted(OfTurn):
+    NAME = "command_completed"
+
+    command: CommandView
+
+
+class TaskUpdated(OfTurn):
+    NAME = "task_updated"
+
+    task: TaskState
+
+
+class CommandPrepared(OfTurn):
+    NAME = "command_prepared"
+
+    command: CommandView
+
+
+class ErrorEvent(TurnError, OfTurn):
+    NAME = "error"
+
+
+class SemanticResult(OfTurn):
+    NAME = "semantic_result"
+
+    answer: str
+    route: str
+    task: TaskSummary | None = Field(None, exclude_if=lambda task: task is None)
+    result_refs: tuple[ResultRef, ...] = ()
+    available_actions: tuple[Action, ...] = ()
+    notes: tuple[Note, ...] | None = Field(None, exclude_if=lambda notes: notes is None)
+    generated: bool = Field(False, description="A model wrote some of the answer.")
+
+
+class PresentationEvent(Presentation, OfTurn):
+    NAME = "presentation"
+
+
+class Completed(OfTurn):
+    NAME = "completed"
+
+
+class NoticeEvent(StreamEvent):
+    NAME = "notice"
+
+    kind: NoticeKind
+    text: str
+    at: AwareDatetime
+    command_id: str | None
+    note_id: str | None
+
+
+class Entry(Model):
+    """The events that one commit added to a stream."""
+
+    stream_id: str
+    user_key: str
+    frames: tuple[Frame, ...]
+    last_event_id: int
+    turn_id: str | None = None
+    exchange: Exchange | None = Field(None, description="Set on a turn's reply.")
+    saved: bool = False
+    card_follows: bool = False
+    catalog: str | None = None
+    patient_binding_id: str | None = None
+
+    @property
+    def follows(self) -> int:
+        return self.last_event_id - len(self.frames)
+
+
+def numbered(events: Iterable[StreamEvent], after: int) -> tuple[Frame, ...]:
+    return tuple(event.frame(number) for number, event in enumerate(events, after + 1))

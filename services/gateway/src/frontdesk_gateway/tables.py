@@ -1,0 +1,62 @@
+from sqlalchemy import BigInteger, Index, MetaData, text
+from sqlmodel import Field
+
+from frontdesk_messaging.tables import Document, Personal, add_messaging_tables
+
+metadata = MetaData(schema="gateway")
+
+
+class ConversationRow(Document, Personal, table=True):
+    metadata = metadata
+    __tablename__ = "conversations"
+
+    conversation_id: str = Field(primary_key=True)
+
+
+class KeyedTurnRow(Document, Personal, table=True):
+    """A turn that was sent with an Idempotency-Key."""
+
+    metadata = metadata
+    __tablename__ = "keyed_turns"
+
+    turn_id: str = Field(primary_key=True)
+
+
+class EntryRow(Document, Personal, table=True):
+    metadata = metadata
+    __tablename__ = "entries"
+
+    stream_id: str = Field(primary_key=True)
+    last_event_id: int = Field(primary_key=True, sa_type=BigInteger)
+
+
+class NoticeboardRow(Document, Personal, table=True):
+    metadata = metadata
+    __tablename__ = "noticeboards"
+
+    stream_id: str = Field(primary_key=True)
+
+
+class NoteRow(Document, Personal, table=True):
+    metadata = metadata
+    __tablename__ = "notes"
+    __table_args__ = (
+        Index("open_notes", "user_key", "position", postgresql_where=text("position IS NOT NULL")),
+    )
+
+    note_id: str = Field(primary_key=True)
+    position: str | None
+
+
+class CommandRow(Document, Personal, table=True):
+    metadata = metadata
+    __tablename__ = "commands"
+    __table_args__ = (
+        Index("staff_queues", "queue", "command_id", postgresql_where=text("queue IS NOT NULL")),
+    )
+
+    command_id: str = Field(primary_key=True)
+    queue: str | None
+
+
+add_messaging_tables(metadata)
