@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 import asyncpg
-from sqlalchemy import Connection, NullPool, String, inspect, text
+from sqlalchemy import Connection, NullPool, func, inspect, select, text
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import create_async_engine
 
@@ -64,10 +64,9 @@ def migrate(connection: Connection, passwords: dict[Role, str]) -> list[str]:
 
 def _set_login(connection: Connection, role: Role, password: str) -> None:
     exists = connection.scalar(text("SELECT to_regrole(:name) IS NOT NULL"), {"name": role.name})
-    quoted = String().literal_processor(connection.dialect)
-    assert quoted
+    quoted = connection.scalar(select(func.quote_literal(password)))
     verb = "ALTER" if exists else "CREATE"
-    connection.exec_driver_sql(f"{verb} ROLE {role.name} LOGIN PASSWORD {quoted(password)}")
+    connection.exec_driver_sql(f"{verb} ROLE {role.name} LOGIN PASSWORD {quoted}")
 
 
 def _grant(connection: Connection, service: Service) -> None:

@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import Any, Literal
 
 from alembic import command
-from alembic.autogenerate.api import AutogenContext
 from alembic.script import Script
 from sqlalchemy import Connection, TypeDecorator
 
@@ -45,15 +44,10 @@ def comparison(service: Service) -> dict[str, Any]:
     }
 
 
-def _render_plain_type(kind: str, item: Any, context: AutogenContext) -> str | Literal[False]:
+def _render_plain_type(kind: str, item: Any, _context: object) -> str | Literal[False]:
     """A revision names the column type beneath a decorator, since that code will change."""
-    if kind != "type" or not isinstance(item, TypeDecorator):
-        return False
-    plain = item.impl_instance
-    if type(plain).__module__.startswith("sqlalchemy.dialects"):
-        context.imports.add("from sqlalchemy.dialects import postgresql")
-        return f"postgresql.{plain!r}".replace("=Text()", "=sa.Text()")
-    return f"sa.{plain!r}"
+    is_decorated = kind == "type" and isinstance(item, TypeDecorator)
+    return is_decorated and f"sa.{item.impl_instance!r}"
 
 
 def draft(connection: Connection, service: Service, revisions: Path, message: str) -> Path:
