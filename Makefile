@@ -16,12 +16,12 @@ down: install
 install: $(INSTALLED)
 
 $(BIN)/python:
-	$(or $(PYTHON),$(error frontdesk needs Python 3.11 or later; name one with PYTHON=...)) -m venv .venv \
+	@$(or $(PYTHON),$(error frontdesk needs Python 3.11 or later; name one with PYTHON=...)) -m venv .venv \
 		|| { rm -f $@; exit 1; }
 
 $(INSTALLED): pyproject.toml requirements.lock | $(BIN)/python
 	@echo "Installing Python packages into .venv."
-	@$(BIN)/python -m pip install --quiet --disable-pip-version-check \
+	@$(BIN)/python -m pip install $(if $(wildcard $@),--quiet) --disable-pip-version-check --use-pep517 \
 		--constraint requirements.lock --editable '.[dev]'
 	@touch $@
 

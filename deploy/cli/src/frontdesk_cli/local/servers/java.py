@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+import warnings
 from pathlib import Path
 
 from frontdesk_cli.failure import Failure
@@ -40,11 +41,13 @@ def fetch_jars(artifacts: list[str], java: Path, folder: Path) -> None:
     (folder / "pom.xml").write_text(POM.format(dependencies))
     maven = shutil.which("mvn") or _toolchain() / "bin/mvn"
     options = ["-DincludeScope=runtime", "-DoutputDirectory=jars", *_trust(java, folder)]
+    # Java ignores $HOME, where the user's own Maven settings are.
+    jvm_options = f"-Duser.home={Path.home()} {os.environ.get('MAVEN_OPTS', '')}"
     downloads, lines = 0, []
     with subprocess.Popen(
         [maven, "--batch-mode", "--update-snapshots", *options, COPY_DEPENDENCIES],
         cwd=folder,
-        env=os.environ | {"JAVA_HOME": str(java)},
+        env=os.environ | {"JAVA_HOME": str(java), "MAVEN_OPTS": jvm_options},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -84,7 +87,9 @@ def _trust(java: Path, folder: Path) -> list[str]:
     from cryptography import x509
     from cryptography.hazmat.primitives.serialization import NoEncryption, pkcs12
 
-    certificates = x509.load_pem_x509_certificates(Path(bundle).read_bytes())
+    # Common bundles hold old roots with a serial number of zero, which draws a warning.
+    with warnings.catch_warnings(action="ignore"):
+        certificates = x509.load_pem_x509_certificates(Path(bundle).read_bytes())
     entries = [
         pkcs12.PKCS12Certificate(certificate, str(number).encode())
         for number, certificate in enumerate(certificates)
