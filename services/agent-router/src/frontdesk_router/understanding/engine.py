@@ -33,6 +33,7 @@ class Understanding:
         self.descriptions = {code: route.description for code, route in routes.items()}
         """Each route code that a model may answer, with its line for the prompt."""
         self._triggers = {skill.route: any_of(skill.triggers) for skill in skills}
+        self._follow_ups = {skill.route: any_of(skill.follow_ups) for skill in skills}
         self._topics = {topic: any_of(chat.topics.get(topic, ())) for topic in Topic}
         self._emergencies = EmergencyRules(emergencies)
         self._features = Features(words)
@@ -47,8 +48,11 @@ class Understanding:
         """The builtin decision on a first turn: `EMERGENCY`, or else what `classify` answers."""
         return EMERGENCY if self.emergency(text) else self.classify(text)
 
-    def classify(self, text: str) -> str:
-        """A skill's route code, `CHAT` or `UNSURE`."""
+    def classify(self, text: str, previous: str = "") -> str:
+        """A skill's route code, `CHAT` or `UNSURE`. `previous` is what the person said last."""
+        for route, follow_up in self._follow_ups.items():
+            if follow_up.search(tidy(text)):
+                return route if previous and self.classify(previous) == route else CHAT
         if skill := self.triggered(text):
             return skill.route
         odds = self._odds(tidy(text))

@@ -6,16 +6,16 @@ from collections.abc import Mapping, Sequence
 from frontdesk_language.text import normalise
 from frontdesk_router.understanding.data import DataError
 
-_IGNORED = re.compile(r"['’‘`\u200b-\u200d\ufeff]")
+_IGNORED = re.compile(r"['’‘＇`\u200b-\u200d\ufeff]")
 _LINE_BREAKS = re.compile(r"[\r\n。]+")
 _SPACE_BESIDE_CHINESE = re.compile(r"(?<=[一-鿿]) | (?=[一-鿿])")
 _TERM = re.compile(r"\{([a-z_]+)\}")
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+_CHINESE = re.compile("[一-鿿]+")
 
 
 def tidy(text: str) -> str:
     """Simplified, half-width and lower case, without apostrophes or needless spaces."""
-    text = _LINE_BREAKS.sub(".", _IGNORED.sub("", normalise(text)).strip())
+    text = normalise(_LINE_BREAKS.sub(".", _IGNORED.sub("", text).strip()))
     return _SPACE_BESIDE_CHINESE.sub("", " ".join(text.split()))
 
 
@@ -53,4 +53,4 @@ def _expand(pattern: str, terms: Mapping[str, Sequence[str]]) -> str:
         return f"(?:{'|'.join(terms[reference[1]])})"
 
     expanded = _TERM.sub(alternatives, pattern)
-    return _NOT_ASCII.sub(lambda chinese: normalise(chinese[0]), expanded)
+    return _CHINESE.sub(lambda run: normalise(run[0]), expanded)

@@ -24,6 +24,8 @@ class Skill(Data):
     """Opening words that start it by hand, even when the tenant is chat-only."""
     triggers: tuple[str, ...] = ()
     """Patterns sure enough to take a turn from another skill that awaits an answer."""
+    follow_ups: tuple[str, ...] = ()
+    """Patterns that name nothing, and so are the skill's only straight after one of its turns."""
     examples: tuple[str, ...] = Field(min_length=1, repr=False)
     """Blocks of training sentences, one a line."""
 
