@@ -39,7 +39,7 @@ class Model(BaseModel):
 class Input(Model):
     """Sent from outside, where an unknown field is a mistake or an attempt to set a parameter."""
 
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", defer_build=False)
 
 
 class Event(Model):

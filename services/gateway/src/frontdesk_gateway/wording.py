@@ -16,7 +16,8 @@ DELAYED: dict[Language, str] = {
     "again. The answer will appear here.",
 }
 LOST: dict[Language, str] = {
-    "zh": "抱歉，系统出了问题，暂时不清楚这一步是否办成。请先查看“我的预约”或“我的记事”，不要重复提交。",
+    "zh": "抱歉，系统出了问题，暂时不清楚这一步是否办成。"
+    "请先查看“我的预约”或“我的记事”，不要重复提交。",
     "en": "Sorry, something went wrong and it is not known whether this was done. Please check "
     '"my appointments" or "my notes" before trying again.',
 }

@@ -1,0 +1,56 @@
+"""How commands and audit entries are kept, and the queries that are not by key."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from frontdesk_commands import tables
+from frontdesk_commands.command import Command
+from frontdesk_commands.records import AuditEntry
+from frontdesk_events.commands import HospitalNoticeReceived
+from frontdesk_messaging.database import Database
+from frontdesk_messaging.reader import Reader
+from frontdesk_messaging.rows import Rows
+
+COMMAND_RETENTION = timedelta(days=400)
+AUDIT_RETENTION = timedelta(days=5 * 366)
+
+
+def _columns(command: Command) -> dict[str, Any]:
+    slot, tenant, books = command.slot, command.owner.tenant, command.policy.makes_appointment
+    visit = f"{tenant}\n{command.patient_binding_id}\n{slot.department_id}\n{slot.starts_at.date()}"
+    return {
+        "command_id": command.command_id,
+        "tenant": tenant,
+        "unknown_since": command.unknown_since,
+        "in_flight_for": visit if books and command.status.is_in_flight else None,
+        "booked_slot": slot.slot_id if books else None,
+        "appointment": command.hospital_ref if books else None,
+    }
+
+
+commands = Rows(tables.CommandRow, Command, _columns, keep=COMMAND_RETENTION)
+audit_log = Rows(tables.AuditRow, AuditEntry, vars, keep=AUDIT_RETENTION)
+
+
+async def affected_by(reader: Reader, notice: HospitalNoticeReceived) -> list[Command]:
+    condition = "tenant = $1 AND {0} = ANY($2) AND {0} IS NOT NULL"
+    if notice.cancelled_slot_ids:
+        column, ids = "booked_slot", notice.cancelled_slot_ids
+    else:
+        column, ids = "appointment", notice.changed_appointment_ids
+    return await reader.find(commands, condition.format(column), notice.tenant, ids)
+
+
+async def changed_since(reader: Reader, tenant: str, since: datetime, after: str) -> list[Command]:
+    condition = "command_id > $1 AND tenant = $2 AND keep_until >= $3 ORDER BY command_id LIMIT 500"
+    return await reader.find(commands, condition, after, tenant, since + COMMAND_RETENTION)
+
+
+async def audit_trail(database: Database, command_id: str) -> list[AuditEntry]:
+    query = "SELECT * FROM commands.audit_log WHERE command_id = $1 ORDER BY revision"
+    return [AuditEntry(**row) for row in await database.fetch(query, command_id)]
+
+
+async def count_unknown(database: Database) -> int:
+    query = "SELECT count(*) FROM commands.commands WHERE unknown_since IS NOT NULL"
+    return int((await database.fetch(query))[0][0])

@@ -1,0 +1,60 @@
+from datetime import datetime
+
+from sqlalchemy import Index, MetaData, text
+from sqlmodel import Field
+
+from frontdesk_messaging.tables import Document, Kept, add_messaging_tables
+
+metadata = MetaData(schema="commands")
+
+ONE_BOOKING_IN_FLIGHT = "one_booking_in_flight"
+
+
+def _where_set(name: str, column: str, *, unique: bool = False) -> Index:
+    return Index(name, column, unique=unique, postgresql_where=text(f"{column} IS NOT NULL"))
+
+
+class CommandRow(Document, table=True):
+    metadata = metadata
+    __tablename__ = "commands"
+    __table_args__ = (
+        _where_set(ONE_BOOKING_IN_FLIGHT, "in_flight_for", unique=True),
+        _where_set("unknown_outcomes", "unknown_since"),
+        _where_set("bookings_by_slot", "booked_slot"),
+        _where_set("bookings_by_appointment", "appointment"),
+    )
+
+    command_id: str = Field(primary_key=True)
+    tenant: str
+    unknown_since: datetime | None
+    # Set only on commands that make an appointment.
+    in_flight_for: str | None
+    booked_slot: str | None
+    appointment: str | None
+
+
+class AuditRow(Kept, table=True):
+    """The service's role can only append to this."""
+
+    metadata = metadata
+    __tablename__ = "audit_log"
+    __table_args__ = ({"info": {"append_only": True}},)
+
+    command_id: str = Field(primary_key=True)
+    revision: int = Field(primary_key=True)
+    audit_id: str
+    tenant: str
+    command_type: str
+    command_version: int
+    event_type: str
+    reason: str | None
+    actor_type: str
+    actor_id: str | None
+    request_digest: str
+    result_digest: str | None
+    tool_call_id: str | None
+    trace_id: str
+    occurred_at: datetime
+
+
+add_messaging_tables(metadata)
