@@ -1,0 +1,168 @@
+"""The calls that any hospital system answers. Their docstrings are the published contract."""
+
+import asyncio
+from datetime import UTC, datetime
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, HTTPException, Query, Request
+
+from frontdesk_events.base import new_id
+from frontdesk_events.errors import Reason
+from frontdesk_events.visits import Appointment
+from frontdesk_hospital.http.read_contract import (
+    APPOINTMENTS,
+    CHECK,
+    DIRECTORY,
+    SLOTS,
+    AppointmentList,
+    AppointmentsQuery,
+    CheckQuery,
+    CheckResult,
+    SlotList,
+    SlotsQuery,
+)
+from frontdesk_hospital.http.write_contract import SETTLEMENTS, WRITES, Receipt
+from frontdesk_hospital.reads import Directory
+from frontdesk_hospital.writes import Write
+from frontdesk_sandbox import faults, rules, timetable
+from frontdesk_sandbox.records import Records
+from frontdesk_sandbox.store import Store
+from frontdesk_sandbox.web import READ_KEY, WRITE_KEY, DirectRoute, Failure, sandbox
+
+router = APIRouter(
+    route_class=DirectRoute,
+    responses={
+        401: {"model": Failure, "description": "The key is missing or is not this call's."},
+        422: {"model": Failure, "description": "The request is malformed."},
+        "5XX": {"description": "A read is tried once more. A write is settled, never resent."},
+    },
+)
+_reading, _writing = [Depends(READ_KEY)], [Depends(WRITE_KEY)]
+
+
+@router.get(DIRECTORY, tags=["reads"], dependencies=_reading)
+async def read_directory(request: Request) -> Directory:
+    """Departments, their doctors, and how far ahead slots are released. Cached for a minute."""
+    return timetable.DIRECTORY
+
+
+@router.get(SLOTS, tags=["reads"], dependencies=_reading)
+async def list_slots(request: Request, query: Annotated[SlotsQuery, Query()]) -> SlotList:
+    """A department's slots that have yet to start. Full ones are listed; cancelled ones are not.
+
+    An unknown department, or a day that is not released, has no slots.
+    """
+    slots = timetable.on_offer(query.department_id, query.first, query.last, datetime.now(UTC))
+
+    def still_open(records: Records) -> SlotList:
+        standing = (slot for slot in slots if not records.state(slot).cancelled)
+        return SlotList(slots=tuple(map(records.as_it_stands, standing)))
+
+    return await sandbox(request).store.run(still_open, slots=[slot.slot_id for slot in slots])
+
+
+@router.get(CHECK, tags=["reads"], dependencies=_reading)
+async def check_slot(request: Request, query: Annotated[CheckQuery, Query()]) -> CheckResult:
+    """One slot with its live fee and places, and the reason if this patient may not have it.
+
+    Being full is no refusal: the patient may already hold a place, or ask for an extra one. An
+    unknown slot is `SLOT_GONE`. The appointment in `replacing` does not count as a duplicate.
+    """
+    slot_id, patient_id = query.slot_id, query.patient_binding_id
+    return await sandbox(request).store.run(
+        lambda records: rules.check(records, slot_id, patient_id, query.replacing),
+        slots=[slot_id],
+        patient=patient_id,
+    )
+
+
+@router.get(APPOINTMENTS, tags=["reads"], dependencies=_reading)
+async def list_appointments(
+    request: Request, query: Annotated[AppointmentsQuery, Query()]
+) -> AppointmentList:
+    """A patient's appointments that have yet to start, booked or cancelled."""
+    store, now = sandbox(request).store, datetime.now(UTC)
+    bookings = await store.bookings_from_today(query.patient_binding_id, now)
+
+    def describe(records: Records) -> AppointmentList:
+        appointments = (
+            Appointment(
+                appointment_id=booking.appointment_id,
+                patient_binding_id=booking.patient_id,
+                slot=records.as_it_stands(slot),
+                status=booking.status,
+                cancel_by=rules.cancel_by(slot),
+            )
+            for booking in bookings
+            if (slot := timetable.find(booking.slot_id)) and slot.starts_at > now
+        )
+        return AppointmentList(appointments=tuple(appointments))
+
+    return await store.run(describe, slots=[booking.slot_id for booking in bookings])
+
+
+@router.post(WRITES, tags=["writes"], dependencies=_writing)
+async def perform_write(request: Request, body: Write) -> Receipt:
+    """Do one thing, atomically, and store the receipt under the key in the same transaction.
+
+    A key that already has a receipt gets that receipt, and nothing is done. A refusal is a
+    receipt too, with status 200, and changes nothing.
+
+    | Operation | Needs | Does | `ref` |
+    |---|---|---|---|
+    | `hold` | `holdSeconds` | Keeps a place until `expiresAt` | The new hold |
+    | `release` | `holdId` | Frees the place; `DONE` even if the hold has lapsed | That hold |
+    | `book` | `holdId`, `feeYuan` | Turns the hold into an appointment | The new appointment |
+    | `cancel` | `appointmentId` | Cancels it and frees the place | That appointment |
+    | `reschedule` | `appointmentId`, `holdId`, `feeYuan` | Books and cancels, or does neither \
+| The new appointment |
+    | `extra` | `feeYuan` | Books beyond the slot's places | The new appointment |
+
+    A `feeYuan` other than the slot's current fee is `FEE_CHANGED`, and leaves the hold in place.
+    """
+    store = sandbox(request).store
+    mode = sandbox(request).faults.take(body)
+    if mode is None:
+        return await _commit(store, body, on_arrival=True)
+    await store.run(lambda records: records.note_arrival(body))
+    match mode:
+        case "refuse":
+            return await store.run(
+                lambda records: rules.close_key(records, body, Reason.HOSPITAL_REFUSED),
+                key=body.key,
+            )
+        case "commit_late":
+            await asyncio.sleep(faults.LATE_SECONDS)
+            return await _commit(store, body, on_arrival=False)
+        case "commit_then_hang":
+            await _commit(store, body, on_arrival=False)
+            await faults.hang(request)
+        case "hang":
+            await faults.hang(request)
+    raise HTTPException(500, f"The {mode} fault was set for this call")
+
+
+@router.post(SETTLEMENTS, tags=["writes"], dependencies=_writing)
+async def settle_write(request: Request, body: Write) -> Receipt:
+    """Say what became of a write that got no usable answer. This never performs it.
+
+    Give the key's receipt. If it has none, first store `REFUSED` with `NEVER_ARRIVED` under it,
+    so that the write does nothing should it still arrive. A system that cannot promise that
+    answers `PENDING`, and staff then decide.
+    """
+    return await sandbox(request).store.run(
+        lambda records: rules.close_key(records, body, Reason.NEVER_ARRIVED), key=body.key
+    )
+
+
+async def _commit(store: Store, write: Write, *, on_arrival: bool) -> Receipt:
+    ref = new_id("hold" if write.operation == "hold" else "appt")
+
+    def perform(records: Records) -> Receipt:
+        if on_arrival:
+            records.note_arrival(write)
+        return rules.perform(records, write, ref)
+
+    return await store.run(
+        perform, slots=[write.slot_id], patient=write.patient_binding_id, key=write.key
+    )

@@ -1,0 +1,187 @@
+"""Who may have which place. Every rule refuses before it changes anything."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from datetime import datetime, timedelta
+from typing import Any
+
+from frontdesk_events.errors import Reason
+from frontdesk_events.visits import Slot
+from frontdesk_hospital.http.read_contract import CheckResult, HospitalReason
+from frontdesk_hospital.http.write_contract import Receipt
+from frontdesk_hospital.writes import Done, Operation, Write
+from frontdesk_sandbox import timetable
+from frontdesk_sandbox.departments import DEPARTMENTS
+from frontdesk_sandbox.records import Booking, Hold, Notice, Records
+
+MAX_HOLD_SECONDS = 15 * 60
+MAX_HOLDS = 3
+CUT_OFF = timedelta(hours=2)
+
+
+def cancel_by(slot: Slot) -> datetime:
+    return slot.starts_at - CUT_OFF
+
+
+def check(records: Records, slot_id: str, patient_id: str, replacing: str | None) -> CheckResult:
+    if not (slot := timetable.find(slot_id)):
+        return CheckResult(slot=None, refusal=Reason.SLOT_GONE)
+    refusal = _why_not(records, slot, patient_id, replacing)
+    return CheckResult(slot=records.as_it_stands(slot), refusal=refusal)
+
+
+def perform(records: Records, write: Write, new_ref: str) -> Receipt:
+    if first := records.receipts.get(write.key):
+        return first
+    slot = timetable.find(write.slot_id)
+    outcome = _RULES[write.operation](records, write, slot, new_ref) if slot else Reason.SLOT_GONE
+    if isinstance(outcome, Done):
+        receipt = _receipt(write, status="DONE", ref=outcome.ref, expires_at=outcome.expires_at)
+        return records.add_receipt(receipt)
+    return close_key(records, write, outcome)
+
+
+def close_key(records: Records, write: Write, reason: HospitalReason) -> Receipt:
+    """Refuse the key for good, unless it already has its answer."""
+    first = records.receipts.get(write.key)
+    return first or records.add_receipt(_receipt(write, status="REFUSED", reason=reason))
+
+
+def cancel_clinic(records: Records, slot: Slot, notices: Iterable[Notice]) -> None:
+    if records.state(slot).cancelled:
+        return
+    for hold in [hold for own in records.holds.values() for hold in own.values()]:
+        if hold.slot_id == slot.slot_id:
+            records.end_hold(hold)
+    for booking in [booking for own in records.bookings.values() for booking in own.values()]:
+        if booking.slot_id == slot.slot_id:
+            records.cancel_booking(booking)
+    records.set_state(replace(records.state(slot), cancelled=True))
+    for notice in notices:
+        records.add_notice(notice)
+
+
+def _hold(records: Records, write: Write, slot: Slot, ref: str) -> Done | HospitalReason:
+    patient_id = write.patient_binding_id
+    if refusal := _why_not(records, slot, patient_id, write.appointment_id):
+        return refusal
+    if records.state(slot).remaining < 1:
+        return Reason.SLOT_FULL
+    if len(records.holds[patient_id]) >= MAX_HOLDS:
+        return Reason.TOO_MANY_HOLDS
+    seconds = max(1, min(write.hold_seconds or MAX_HOLD_SECONDS, MAX_HOLD_SECONDS))
+    hold = Hold(ref, patient_id, slot.slot_id, records.now + timedelta(seconds=seconds))
+    records.add_hold(hold)
+    return Done(ref, hold.expires_at)
+
+
+def _release(records: Records, write: Write, slot: Slot, _: str) -> Done | HospitalReason:
+    if not write.hold_id:
+        return Reason.HOLD_EXPIRED
+    # A hold that has already lapsed is as released as it can be.
+    if hold := _own_hold(records, write):
+        records.end_hold(hold)
+    return Done(write.hold_id)
+
+
+def _book(
+    records: Records, write: Write, slot: Slot, ref: str, replacing: str | None = None
+) -> Done | HospitalReason:
+    if refusal := _why_not(records, slot, write.patient_binding_id, replacing):
+        return refusal
+    if not (hold := _own_hold(records, write)):
+        return Reason.HOLD_EXPIRED
+    if write.fee_yuan != records.state(slot).fee_yuan:
+        return Reason.FEE_CHANGED
+    records.end_hold(hold)
+    records.add_booking(_booking(write, slot, ref, extra=False))
+    return Done(ref)
+
+
+def _cancel(records: Records, write: Write, slot: Slot, _: str) -> Done | HospitalReason:
+    booking = _own_booking(records, write)
+    if not booking or booking.slot_id != slot.slot_id:
+        return Reason.APPOINTMENT_GONE
+    if _is_past_cut_off(booking, records.now):
+        return Reason.PAST_CUTOFF
+    records.cancel_booking(booking)
+    return Done(booking.appointment_id)
+
+
+def _reschedule(records: Records, write: Write, slot: Slot, ref: str) -> Done | HospitalReason:
+    if not (old := _own_booking(records, write)):
+        return Reason.APPOINTMENT_GONE
+    outcome = _book(records, write, slot, ref, replacing=old.appointment_id)
+    if isinstance(outcome, Done):
+        records.cancel_booking(old)
+    return outcome
+
+
+def _extra(records: Records, write: Write, slot: Slot, ref: str) -> Done | HospitalReason:
+    if refusal := _why_not(records, slot, write.patient_binding_id, None):
+        return refusal
+    if write.fee_yuan != records.state(slot).fee_yuan:
+        return Reason.FEE_CHANGED
+    records.add_booking(_booking(write, slot, ref, extra=True))
+    return Done(ref)
+
+
+_RULES: dict[Operation, Callable[[Records, Write, Slot, str], Done | HospitalReason]] = {
+    "hold": _hold,
+    "release": _release,
+    "book": _book,
+    "cancel": _cancel,
+    "reschedule": _reschedule,
+    "extra": _extra,
+}
+
+
+def _why_not(
+    records: Records, slot: Slot, patient_id: str, replacing: str | None
+) -> HospitalReason | None:
+    if records.state(slot).cancelled:
+        return Reason.CLINIC_CANCELLED
+    if not timetable.is_on_offer(slot, records.now):
+        return Reason.SLOT_GONE
+    if refusal := DEPARTMENTS[slot.department_id].turns_away(patient_id):
+        return refusal
+    bookings = records.bookings[patient_id]
+    if replacing and replacing not in bookings:
+        return Reason.APPOINTMENT_GONE
+    if replacing and _is_past_cut_off(bookings[replacing], records.now):
+        return Reason.PAST_CUTOFF
+    visit = (slot.department_id, slot.starts_at.date())
+    others = (booking for booking in bookings.values() if booking.appointment_id != replacing)
+    if any((booking.department_id, booking.day) == visit for booking in others):
+        return Reason.ALREADY_BOOKED
+    return None
+
+
+def _is_past_cut_off(booking: Booking, now: datetime) -> bool:
+    slot = timetable.find(booking.slot_id)
+    return slot is None or now >= cancel_by(slot)
+
+
+def _own_hold(records: Records, write: Write) -> Hold | None:
+    hold = records.holds[write.patient_binding_id].get(write.hold_id or "")
+    return hold if hold and hold.slot_id == write.slot_id else None
+
+
+def _own_booking(records: Records, write: Write) -> Booking | None:
+    return records.bookings[write.patient_binding_id].get(write.appointment_id or "")
+
+
+def _booking(write: Write, slot: Slot, ref: str, *, extra: bool) -> Booking:
+    day = slot.starts_at.date()
+    return Booking(ref, write.patient_binding_id, slot.slot_id, slot.department_id, day, extra)
+
+
+def _receipt(write: Write, **outcome: Any) -> Receipt:
+    return Receipt(
+        operation=write.operation,
+        key=write.key,
+        patient_binding_id=write.patient_binding_id,
+        slot_id=write.slot_id,
+        fee_yuan=write.fee_yuan,
+        **outcome,
+    )
