@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 from pydantic import (
     BaseModel,
     ConfigDict,
+    DirectoryPath,
     Field,
     StringConstraints,
     ValidationError,
@@ -98,7 +99,7 @@ class Tenant(Section):
     )
     reply_style: Literal["warm", "brief", "formal"] = "warm"
     chat_only: bool = False
-    language_data: Path | None = Field(None, description="A folder that extends the dictionaries.")
+    language_data: DirectoryPath | None = Field(None, description="Extends the dictionaries.")
     hidden_tools: dict[str, tuple[str, ...]] = Field(
         {}, description="By `*`, `project:NAME`, `agent:NAME` or `scene:NAME`."
     )
@@ -112,6 +113,10 @@ class Tenant(Section):
         "voice": SceneSection(cards=False, voice=True, max_items=3),
     }
     partners: dict[Name, Partner] = Field(min_length=1)
+
+    def language_folder(self, part: Literal["router", "registration"]) -> Path | None:
+        folder = self.language_data and self.language_data / part
+        return folder if folder and folder.is_dir() else None
 
 
 class Limits(Section):

@@ -32,19 +32,20 @@ class Hospital:
         if operation not in self.writer.operations:
             return Reason.UNSUPPORTED
         try:
-            existing = None
+            previous_visit_time = None
             if appointment_id:
-                existing = await self._changeable(patient_id, appointment_id, now)
-                if isinstance(existing, Reason):
-                    return existing
+                booked = await self._changeable(patient_id, appointment_id, now)
+                if isinstance(booked, Reason):
+                    return booked
                 if operation == "cancel":
-                    return Live(existing)
+                    return Live(booked)
+                previous_visit_time = booked.starts_at
             check = await self.reader.check(slot_id or "", patient_id, appointment_id)
         except HospitalUnavailable:
             return Reason.HOSPITAL_UNAVAILABLE
         if check.refusal or check.slot is None:
             return check.refusal or Reason.SLOT_GONE
-        return Live(check.slot, existing.starts_at if existing else None)
+        return Live(check.slot, previous_visit_time)
 
     async def _changeable(
         self, patient_id: str, appointment_id: str, now: datetime

@@ -1,0 +1,6 @@
+from sqlalchemy import MetaData
+
+from frontdesk_messaging.tables import add_messaging_tables
+
+metadata = MetaData(schema="router")
+add_messaging_tables(metadata)

@@ -1,0 +1,22 @@
+from functools import partial
+
+import pytest
+
+from tests.support.terminal import Ledger, Terminal, session
+
+
+@pytest.fixture(scope="session")
+async def http():
+    async with session() as opened:
+        yield opened
+
+
+@pytest.fixture
+def terminal(http, stack):
+    """Makes a terminal for a new user: `terminal()`, or `terminal(tenant="brisk")`."""
+    return partial(Terminal, http, stack)
+
+
+@pytest.fixture
+def ledger(http, stack):
+    return Ledger(http, stack)
