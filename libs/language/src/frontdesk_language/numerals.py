@@ -29,7 +29,10 @@ _WORDS = {
 
 # Patterns without groups, for use inside larger ones.
 CHINESE_NUMBER = r"(?:\d{1,4}|[零〇一二两俩三仨四五六七八九十廿卅百千]{1,7})"
-CHINESE_UNDER_100 = r"(?:\d{1,2}|(?:[一二三四五六七八九]?十|[廿卅零〇])[一二三四五六七八九]?|[一二两三四五六七八九])"
+CHINESE_UNDER_100 = (
+    r"(?:\d{1,2}|(?:[一二三四五六七八九]?十"
+    r"|[廿卅零〇])[一二三四五六七八九]?|[一二两三四五六七八九])"
+)
 ENGLISH_NUMBER = rf"(?:(?:{_TENS})(?:[ -]?(?:{_ONES}))?|{_TEENS}|{_ONES}|zero)"
 ENGLISH_ORDINAL = (
     rf"(?:\d{{1,2}} ?(?:st|nd|rd|th)|(?:twenty|thirty)[ -]?(?:{_FIRSTS})|{_TEENTHS}|{_FIRSTS}"

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from importlib.resources import files
 from typing import Literal
 
@@ -59,3 +60,10 @@ def language_of(text: str) -> Literal["zh", "en"] | None:
     if not characters and not words:
         return None
     return "zh" if characters >= words else "en"
+
+
+def without_spans(text: str, spans: Iterable[Span]) -> str:
+    """The text with the spans taken out. They must not overlap."""
+    for start, end in sorted(spans, reverse=True):
+        text = text[:start] + text[end:]
+    return text

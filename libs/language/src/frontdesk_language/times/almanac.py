@@ -8,6 +8,7 @@ from functools import cache
 from importlib.resources import files
 
 from dateutil.easter import easter
+from hijridate import Hijri
 from lunar_python import LunarYear
 
 YEARS = range(1901, 2100)
@@ -17,6 +18,7 @@ _SOLAR_TERMS = (
     "小寒 大寒 立春 雨水 惊蛰 春分 清明 谷雨 立夏 小满 芒种 夏至 "
     "小暑 大暑 立秋 处暑 白露 秋分 寒露 霜降 立冬 小雪 大雪 冬至"
 )
+_HIJRI_YEARS = range(1343, 1501)
 _JULIAN_DAY_OF_ORDINAL_ZERO = 1721424.5
 
 
@@ -29,6 +31,7 @@ class NamedDay:
     solar: tuple[int, int] | None = None
     lunar: tuple[int, int] | None = None
     weekday: tuple[int, int, int] | None = None
+    hijri: tuple[int, int] | None = None
     term: str | None = None
     easter: bool = False
     offset: int = 0
@@ -40,6 +43,8 @@ class NamedDay:
             day = lunar_date(year, *self.lunar)
         elif self.weekday:
             day = nth_weekday(year, *self.weekday)
+        elif self.hijri:
+            day = _hijri_date(year, *self.hijri)
         elif self.term:
             day = _lunar_year(year)[1][self.term]
         else:
@@ -56,11 +61,11 @@ NAMED_DAYS = {
 
 
 def solar_date(year: int, month: int, day: int) -> date | None:
-    """The date if it exists. Day -1 is the month's last."""
+    """The date if it exists. Negative days count from the month's end."""
     if not 1 <= month <= 12:
         return None
     length = monthrange(year, month)[1]
-    day = length if day == -1 else day
+    day = length + 1 + day if day < 0 else day
     return date(year, month, day) if 1 <= day <= length else None
 
 
@@ -106,6 +111,16 @@ def add_working_days(day: date, count: int) -> date:
         while day.weekday() > 4:
             day += step
     return day
+
+
+def _hijri_date(year: int, month: int, day: int) -> date | None:
+    """Its first occurrence in the solar year, by the Umm al-Qura calendar."""
+    near = (year - 622) * 33 // 32
+    for hijri_year in range(max(near - 1, _HIJRI_YEARS.start), min(near + 3, _HIJRI_YEARS.stop)):
+        found = Hijri(hijri_year, month, day).to_gregorian()
+        if found.year == year:
+            return date(year, found.month, found.day)
+    return None
 
 
 @cache

@@ -22,8 +22,14 @@ WEEK = "(?:周|星期|礼拜)"
 WEEKDAY = "(?:[一二三四五六日天]|[1-7](?![0-9点:]))(?![次遍片粒]|小时|分钟)"
 WHICH = "(下{1,3}|上{1,3}|这|本|今|呢)一?个?"
 TO = " ?(?:到|至|-|~) ?"
-NUMBERED_THING = "[楼线院门床房厅馆诊窗柜机位口台室病座桌车厢栋针码球店仓]|电池|电梯|选手|同学|患者|医生|专家|手术"
-COUNTED_THING = "建议|意见|要求|原因|理由|内容|问题|注意|看法|想法|事项|体会|说明|[个度斤米克倍万亿折]|公[斤里分]|毫"
+NUMBERED_THING = (
+    "[楼线院门床房厅馆诊窗柜机位口台室病座桌车厢栋针码球店仓]"
+    "|电池|电梯|选手|同学|患者|医生|专家|手术"
+)
+COUNTED_THING = (
+    "建议|意见|要求|原因|理由|内容|问题|注意|看法"
+    "|想法|事项|体会|说明|[个度斤米克倍万亿折]|公[斤里分]|毫"
+)
 LUNAR_MONTHS = {"正": 1, "冬": 11, "腊": 12}
 YEARS_AHEAD = {
     "大前": -3,
@@ -48,7 +54,8 @@ PERIODS: dict[Period, str] = {
     "night": "深夜|半夜|午夜|睡觉?前",
 }
 UNITS = {
-    "年": "year", "月": "month", "周": "week", "星期": "week", "礼拜": "week", "天": "day",
+    "年": "year", "季度": "season",
+    "月": "month", "周": "week", "星期": "week", "礼拜": "week", "天": "day",
     "日": "day", "工作日": "workday", "小时": "hour", "钟头": "hour", "钟": "hour", "h": "hour",
     "刻钟": "quarter", "分钟": "minute", "分": "minute", "min": "minute", "秒钟": "second",
     "秒": "second",
@@ -59,7 +66,7 @@ REPEAT_UNITS: dict[str, Unit] = {
 }  # fmt: skip
 
 _AMOUNT = rf"\d{{1,3}}\.\d{{1,2}}|{CHINESE_NUMBER}|半"
-_UNIT = "年|(?<=个)月|周|星期|礼拜|天|日|工作日|小时|钟头|(?<=个)钟|h|刻钟|分钟?|min|秒钟?"
+_UNIT = "年|季度|(?<=个)月|周|星期|礼拜|天|日|工作日|小时|钟头|(?<=个)钟|h|刻钟|分钟?|min|秒钟?"
 _PIECE = re.compile(f"({_AMOUNT}) ?(?:个(半)?)?({_UNIT}|月)(半(?!个|小时))?")
 LENGTH = f"((?:(?:{_AMOUNT}) ?(?:个半?)?(?:{_UNIT}|(?<=半)月)半?[又零]?){{1,3}})"
 
@@ -116,7 +123,8 @@ def _hour(hour: str, mark: str) -> Parts | None:
 LOOK_ALIKES: list[Rule] = [
     (f"{CHINESE_NUMBER}号(?:{NUMBERED_THING})(?![诊口]|手续)", NOT_A_TIME),
     (
-        f"{CHINESE_NUMBER}号(?:门诊|窗口|门口|诊室|[楼线床])|[第排]{CHINESE_NUMBER}[号点]|[路街巷弄]\\d{{1,4}}号",
+        f"{CHINESE_NUMBER}号(?:门诊|窗口|门口|诊室|[楼线床])|[第排]{CHINESE_NUMBER}[号点]"
+        f"|[路街巷弄]\\d{{1,4}}号",
         NOT_A_TIME,
     ),
     (
@@ -128,10 +136,14 @@ LOOK_ALIKES: list[Rule] = [
         NOT_A_TIME,
     ),
     (
-        "(?:早上|上午|中午|下午|晚上)好(?!好)|如今|[以之然最饭餐术]后(?=天[气天]|日[常期])|[目以之提]前(?=天)|[聪说证发]明|今后|后天性",
+        "(?:早上|上午|中午|下午|晚上)好(?!好)|如今|[以之然最饭餐术]后(?=天[气天]|日[常期])"
+        "|[目以之提]前(?=天)|[聪说证发]明|今后|后天性",
         NOT_A_TIME,
     ),
-    (f"[一每]?[天日周]{N}(?:次|片|粒|顿|餐)|每[天日周]{N}次|{N}周岁|{N}时[候期代刻]", NOT_A_TIME),
+    (
+        f"一[天日周]{N}[次片粒顿餐]|每[天日周][两二三四2-4]次|今日头条|{N}周岁|{N}时[候期代刻]",
+        NOT_A_TIME,
+    ),
 ]
 
 DAYS: list[Rule] = [
@@ -142,7 +154,7 @@ DAYS: list[Rule] = [
     ("([今明昨听])儿?([早晨朝晚夜])[上晨间里]?", _short_day),
     ("(后)(晚)", _short_day),
     ("本日", Parts(days_ahead=0)),
-    ("次日|翌日|第二天", Parts(shift=(0, 1, 0, 0))),
+    ("次日|翌日|第二天", weak(Parts(shift=(0, 1, 0, 0)))),
     ("今明两?天", Parts(days_ahead=0, more_days=1, vague=True)),
     ("明后两?天", Parts(days_ahead=1, more_days=1, vague=True)),
     ("[这近]两天", Parts(days_ahead=0, more_days=2, vague=True)),
@@ -159,7 +171,7 @@ DAYS: list[Rule] = [
         lambda a, b: Parts(weekday=_weekday(a), more_days=(_weekday(b) - _weekday(a)) % 7),
     ),
     (
-        f"{WHICH}{WEEK}({WEEKDAY})",
+        f"{WHICH}{WEEK}(?!一[起定直共](?![床来]))({WEEKDAY})",
         lambda which, day: Parts(weeks_ahead=_ahead(which), weekday=_weekday(day)),
     ),
     (f"{WHICH}{WEEK}", lambda which: Parts(weeks_ahead=_ahead(which))),
@@ -181,7 +193,10 @@ DAYS: list[Rule] = [
         f"({CHINESE_NUMBER}) ?[日号]",
         lambda day: Parts(day=number(day)) if number(day) <= 39 else weak(Parts(day=number(day))),
     ),
-    (f"(?<=月) ?({N})(?![0-9十点时个:])", lambda day: weak(Parts(day=number(day)))),
+    (
+        f"(?<=月) ?(?![一两](?!$))({N})(?![0-9十点时个次:])",
+        lambda day: weak(Parts(day=number(day))),
+    ),
     (
         f"({N})[日号]?{TO}({N})[日号]",
         lambda a, b: (
@@ -217,6 +232,14 @@ DAYS: list[Rule] = [
         lambda day: weak(Parts(lunar=True, day=number(day))),
     ),
     *((day.zh, Parts(named=key)) for key, day in NAMED_DAYS.items() if day.zh),
+    (
+        f"(?:{WHICH})?{WEEK}([七八九89])(?![0-9十点时:号个次折])",
+        lambda _, day: Parts(weekday=number(day) - 1),
+    ),
+    (
+        f"({N})个?{WEEK}[之以]?后的?{WEEK}({WEEKDAY})",
+        lambda n, day: Parts(weeks_ahead=number(n), weekday=_weekday(day)),
+    ),
 ]
 
 CLOCKS: list[Rule] = [
@@ -247,6 +270,8 @@ CLOCKS: list[Rule] = [
         "(两)三点|(三)四点|(四)五点|(五)六点|(六)七点|(七)八点|(八)九点",
         lambda *hours: clock("".join(hours)),
     ),
+    ("早(?![点些就已饭餐])", weak(Parts(period="early"))),
+    ("晚(?![点些了饭餐会])", weak(Parts(period="evening"))),
 ]
 
 LENGTHS: list[Rule] = [
@@ -256,7 +281,13 @@ LENGTHS: list[Rule] = [
     (f"{LENGTH}[之以]?内", _from_now),
     (f"{LENGTH}[之以]?前", lambda words: _from_now(words, -1)),
     (f"之?后{LENGTH}", lambda words: weak(Parts(shift=_length(words)))),
-    (f"(?:提前|提早|之?前){LENGTH}", lambda words: Parts(lead=_length(words))),
+    (
+        f"(?:提前|提早|前(?=.{{2,6}}(?:提醒|叫我))){LENGTH}",
+        lambda words: Parts(lead=_length(words)),
+    ),
+    (f"之?前{LENGTH}", lambda words: weak(Parts(lead=_length(words)))),
+    (f"之?后的?第({N})(天|个工作日)", lambda n, unit: weak(Parts(shift=_length(n + unit)))),
+    ("前一?晚上?|前夜", weak(Parts(lead=(0, 1, 0, 0), period="evening"))),
 ]
 
 REPEATS: list[Rule] = [
@@ -271,7 +302,8 @@ REPEATS: list[Rule] = [
         lambda n, unit: Parts(every=(number(n) or 1, REPEAT_UNITS[unit])),
     ),
     (
-        f"每[个逢]?{WEEK}的?({WEEK}?{WEEKDAY}(?:(?:[、,和及与]|{TO})?{WEEK}?{WEEKDAY}(?![点时]|十[分号])){{0,6}})",
+        f"每[个逢]?{WEEK}的?({WEEK}?{WEEKDAY}"
+        f"(?:(?:[、,和及与]|{TO})?{WEEK}?{WEEKDAY}(?![点时]|十[分号])){{0,6}})",
         _weekdays,
     ),
     ("每?个?工作日(?:每天)?", Parts(every=(1, "week"), weekdays=(0, 1, 2, 3, 4))),

@@ -49,7 +49,7 @@ def combine(parts: Parts, now: datetime) -> Resolution:
     if is_vague(parts) and current[-1][1] >= today:
         return Resolution("ambiguous", reason="which_day")
     if (countdown := _countdown(parts)) is not None:
-        start = datetime.combine(current[0][0] if names_day(parts) else today, now.timetz())
+        start = datetime.combine(current[0][0] if "shift" in parts else today, now.timetz())
         return _resolved(parts, start + countdown, now, counted=True) or _PAST
     for first, last in _agreeing_with_weekday(parts, current):
         start_day = max(first, today) if last > first else first

@@ -63,14 +63,14 @@ def _last(parts: Parts, first: date) -> date:
 
 def _starts(parts: Parts, today: date) -> Iterator[date | None]:
     year = parts.get("year", today.year + parts.get("years_ahead", 0))
-    if year not in almanac.YEARS:
+    if year not in almanac.YEARS or parts.get("weekday", 0) > 6:
         return
     open_year = "year" not in parts and "years_ahead" not in parts
     years = range(year - 1, year + 2) if open_year else range(year, year + 1)
+    if not open_year and _lunar_month(parts) == 12:
+        years = range(year - 1, year + 1)  # the last lunar month falls in the next solar year
     if "named" in parts and "day" not in parts:
         named = almanac.NAMED_DAYS[parts["named"]]
-        if not open_year and named.lunar == (12, -1):
-            years = range(year - 1, year + 1)  # the eve falls in the next solar year
         yield from (_weekday_after(parts, named.in_year(each)) for each in years)
     elif parts.get("lunar") and parts.keys() & {"month", "day"}:
         sign = -1 if "leap" in parts else 1
@@ -88,6 +88,9 @@ def _starts(parts: Parts, today: date) -> Iterator[date | None]:
         yield _in_month(parts, month_start.year, month_start.month)
     elif not open_year:
         day = parts.get("day", 1)
+        if "nth" in parts:
+            yield _in_month(parts, year, 1 if parts["nth"] > 0 else 12)
+            return
         yield date(year, 12, 31) if day == -1 else date(year, 1, 1) + timedelta(day - 1)
     elif "weeks_ahead" in parts and ("weekday" in parts or "day" not in parts):
         yield _monday(today) + timedelta(parts.get("weekday", 0), weeks=parts["weeks_ahead"])
@@ -104,6 +107,13 @@ def _starts(parts: Parts, today: date) -> Iterator[date | None]:
         yield today
     else:
         yield from (today + timedelta(ahead) for ahead in range(-1, 3))
+
+
+def _lunar_month(parts: Parts) -> int | None:
+    if "named" in parts:
+        lunar = almanac.NAMED_DAYS[parts["named"]].lunar
+        return lunar[0] if lunar else None
+    return parts.get("month") if parts.get("lunar") and "year" not in parts else None
 
 
 def _in_month(parts: Parts, year: int, month: int) -> date | None:

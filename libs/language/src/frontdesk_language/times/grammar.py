@@ -18,6 +18,7 @@ MAX_MATCHES = 60
 
 UNITS: dict[str, tuple[float, float, float, float]] = {
     "year": (12, 0, 0, 0),
+    "season": (3, 0, 0, 0),
     "month": (1, 0, 0, 0),
     "fortnight": (0, 14, 0, 0),
     "week": (0, 7, 0, 0),

@@ -84,6 +84,10 @@ def amended(earlier: Parts, later: Parts) -> Parts:
             dropped.remove("weeks_ahead")  # 下周三，不对，周四
         elif said == {"day"} and earlier.get("month", 1) <= 12:
             dropped -= {"month", "months_ahead", "lunar"}  # 2月30日，不对，28号
+        if (*said, earlier.get("every", (1, ""))[1]) not in (("weekday", "week"), ("day", "month")):
+            dropped |= REPEAT_KEYS
+        if "hour" in later:
+            dropped.add("leaning")
     if "every" in later:
         dropped |= DAY_KEYS | REPEAT_KEYS
     elif "weekday" in later:

@@ -8,12 +8,20 @@ from frontdesk_language.text import Span
 from frontdesk_language.times.chinese import CHINESE
 from frontdesk_language.times.english import ENGLISH
 from frontdesk_language.times.grammar import Token
-from frontdesk_language.times.parts import Parts, amended, is_countdown, without
+from frontdesk_language.times.parts import (
+    CLOCK_KEYS,
+    Parts,
+    amended,
+    is_countdown,
+    names_day,
+    without,
+)
 
 Link = Literal["range", "choice", "also", "correction"]
 
 _GLUE = re.compile(
-    r"(?:[ ,.()@-]|的|在|那天|当天|这天|大概|大约|\b(?:at|on|in|of|the|by|for|around|about|from)\b)*"
+    r"(?:[ ,.()@-]|的|在|那天|当天|这天|大概|大约"
+    r"|\b(?:at|on|in|of|the|by|for|around|about|from)\b)*"
 )
 _LINKS: dict[Link, re.Pattern[str]] = {
     "range": re.compile(r"^ ?(?:到|至|-|~|to|till?|until|through|thru) ?$"),
@@ -38,7 +46,20 @@ _OPENS = re.compile(
     r"(?:(?<![现正存实])在|(?<![关对由])于|从|大概|大约|最晚|截止到?|\(|@ ?"
     r"|\b(?:(?:at|on|by|in|for|from|before|around|about|due|until|starting|this|the) ){1,3})$"
 )
-_CLOSES = re.compile(r"(?:的时候|那天|当天|左右|[之以]前|前(?![往台面])|开始|\)| sharp\b)*")
+_CLOSES = re.compile(
+    r"(?:的时候|那天|当天|左右|[之以][前后]|前(?![往台面])|开始|\)"
+    r"| (?:sharp|approximately|or so)\b)*"
+)
+_STRONG_TOGETHER = (
+    {"month", "year"},
+    {"month", "day"},
+    {"weekday", "day"},
+    {"weekday", "hour"},
+    {"year", "day"},
+    {"lunar", "day"},
+    {"period", "weekday"},
+)
+_NOT_SECOND_SPACE = re.compile(r"[^ ]|(?<! ) ")
 _NEARBY = 24
 
 
@@ -76,11 +97,8 @@ def read_phrases(text: str) -> list[Phrase]:
         if previous and phrase.link == "range":
             previous.until, previous.end = amended(previous.parts, phrase.parts), phrase.end
             # In "3:00 to 5:00 tomorrow" the day comes last and covers both ends.
-            previous.parts = (
-                without(phrase.parts, {"hour", "minute", "exact", "period"}) | previous.parts
-                if previous.parts.keys() <= {"hour", "minute", "exact", "period"}
-                else previous.parts
-            )
+            if not names_day(previous.parts):
+                previous.parts = without(phrase.parts, CLOCK_KEYS | {"period"}) | previous.parts
             continue
         before = text[max(floor, phrase.start - _NEARBY) : phrase.start]
         phrase.denied = bool(_DENIED_BEFORE.search(before) or _DENIED_AFTER.match(text, phrase.end))
@@ -98,6 +116,10 @@ def read_phrases(text: str) -> list[Phrase]:
 
 
 def _tokens(text: str) -> list[Token]:
+    if "  " in text:  # rules are written with single spaces
+        kept = [match.start() for match in _NOT_SECOND_SPACE.finditer(text)]
+        squeezed = _tokens("".join(text[index] for index in kept))
+        return [Token(kept[t.start], kept[t.end - 1] + 1, t.parts) for t in squeezed]
     found = [*ENGLISH.scan(text), *(() if text.isascii() else CHINESE.scan(text))]
     tokens: list[Token] = []
     for token in sorted(found, key=lambda token: (token.start, -token.end)):
@@ -113,7 +135,7 @@ def _side_by_side(text: str, tokens: list[Token]) -> list[Phrase]:
         if last and _GLUE.fullmatch(text, last.end, token.start) and _fit(last.parts, token.parts):
             both_weak = "weak" in last.parts and "weak" in token.parts
             last.parts, last.end = last.parts | token.parts, token.end
-            if not both_weak or {"month", "year"} <= last.parts.keys() or "lunar" in last.parts:
+            if not both_weak or any(pair <= last.parts.keys() for pair in _STRONG_TOGETHER):
                 last.parts.pop("weak", None)
         else:
             phrases.append(Phrase(token.start, token.end, token.parts.copy()))
@@ -124,6 +146,8 @@ def _fit(first: Parts, second: Parts) -> bool:
     if any(parts.get("shift") == (0, 0, 0, 0) for parts in (first, second)):
         return False
     if is_countdown(first) and "weak" not in first and "weak" in second:
+        return False
+    if "days_ahead" in first and "day" in second and "weak" in second:
         return False
     shared = first.keys() & second.keys() - {"weak", "lunar"}
     # 今晚晚上8点 says the evening twice.

@@ -6,10 +6,19 @@ from datetime import datetime, timedelta
 from itertools import zip_longest
 
 from frontdesk_language.text import normalise
-from frontdesk_language.times import chinese, english
+from frontdesk_language.times import chinese
 from frontdesk_language.times.combine import Resolution, combine
 from frontdesk_language.times.days import shifted
-from frontdesk_language.times.parts import DAY_KEYS, Parts, amended, carried_over, is_countdown, names_day, without
+from frontdesk_language.times.english import lengths as english
+from frontdesk_language.times.parts import (
+    DAY_KEYS,
+    Parts,
+    amended,
+    carried_over,
+    is_countdown,
+    names_day,
+    without,
+)
 from frontdesk_language.times.phrases import Phrase, read_phrases
 
 _MORNING_THINGS = re.compile(
@@ -17,7 +26,8 @@ _MORNING_THINGS = re.compile(
     r"|\b(?:wake|get up|alarm|breakfast|fasting|blood test)\b"
 )
 _EVENING_THINGS = re.compile(
-    r"晚[饭餐会宴班]|夜宵|宵夜|睡觉|下班|放学|聚餐|吃饭|电影|\b(?:dinner|supper|bed|movie|party|drinks)\b"
+    r"晚[饭餐会宴班]|夜宵|宵夜|睡觉|下班|放学|聚餐|吃饭|电影"
+    r"|\b(?:dinner|supper|bed|movie|party|drinks)\b"
 )
 _LATER = re.compile(r"推迟|延后|推后|延迟|顺延|往后|延期|\b(?:postpone|delay|push|snooze|later)\b")
 _EARLIER = re.compile(r"提前|提早|往前|\b(?:earlier|forward)\b")
@@ -37,14 +47,22 @@ def resolve_each(text: str, now: datetime, *, given: Parts | None = None) -> lis
     """Like `resolve`, with an answer for each time of a list: 每天早上8点和晚上8点 has two."""
     text = normalise(text)
     phrases, given = read_phrases(text), given or Parts()
-    listed = [p for p, after in zip_longest(phrases, phrases[1:]) if "also" in (p.link, after and after.link)]
+    listed = [
+        p
+        for p, after in zip_longest(phrases, phrases[1:])
+        if "also" in (p.link, after and after.link)
+    ]
     if not listed:
         return [_resolve(text, phrases, now, given)]
     others = [phrase for phrase in phrases if phrase not in listed]
     resolutions = []
     for phrase in listed[:_PHRASES_WEIGHED]:
         # In 周一和周三下午3点 the clock comes last and covers both days.
-        shared = Parts() if phrase.parts.keys() & {"hour", "period"} else without(listed[-1].parts, DAY_KEYS)
+        shared = (
+            Parts()
+            if phrase.parts.keys() & {"hour", "period"}
+            else without(listed[-1].parts, DAY_KEYS)
+        )
         resolutions.append(_resolve(text, [phrase, *others], now, given | shared))
         given = carried_over(resolutions[-1].parts)
     spans = tuple(sorted({*resolutions[0].spans, *(phrase.span for phrase in listed)}))
@@ -99,7 +117,7 @@ def _as_parts(at: datetime) -> Parts:
 def _choose(phrases: list[Phrase], now: datetime) -> tuple[Parts, list[Phrase]]:
     """Builds one time from the phrases. Those it has no use for stay in the sentence."""
     used = [phrase for phrase in phrases if phrase.denied]
-    stated = [phrase for phrase in phrases if not phrase.denied]
+    stated = [phrase for phrase in phrases if not phrase.denied and not _is_history(phrase)]
     if not stated:
         return Parts(), []
     parts = Parts()
@@ -117,8 +135,21 @@ def _choose(phrases: list[Phrase], now: datetime) -> tuple[Parts, list[Phrase]]:
     return parts, used
 
 
+def _is_history(phrase: Phrase) -> bool:
+    """昨天的报告 and 三天前开的药 name a thing, and are no due time to refuse."""
+    parts = phrase.parts
+    offsets = (
+        parts.get("days_ahead", 0),
+        parts.get("weeks_ahead", 0),
+        parts.get("months_ahead", 0),
+        parts.get("years_ahead", 0),
+        *parts.get("shift", ()),
+    )
+    return phrase.describes and "hour" not in parts and min(offsets) < 0
+
+
 def _without_background(phrases: list[Phrase], now: datetime) -> list[Phrase]:
-    """Drops what only sets the scene (昨天开的药, 周五的票, 现在) when another phrase gives the time."""
+    """Drops what only sets the scene (周五的票, 现在) when another phrase gives the time."""
     if len(phrases) == 1:
         return phrases
 

@@ -1,10 +1,41 @@
 """Reads what a person says to the quick-note service. Pure: `now` is an argument."""
 
 from frontdesk_notes.understanding.drafts import Abandoned, Draft, complete_draft, draft_of
-from frontdesk_notes.understanding.intents import ChangeNote, CompleteNote, DeclineNote, DeleteNote, Intent, ListNotes, TakeNotes, Undo, read_intent
+from frontdesk_notes.understanding.intents import (
+    ChangeNote,
+    CompleteNote,
+    DeclineNote,
+    DeleteNote,
+    Intent,
+    ListNotes,
+    TakeNotes,
+    Undo,
+    read_intent,
+)
 from frontdesk_notes.understanding.matching import Which, matching_notes, read_which
 from frontdesk_notes.understanding.notes import NoteReading, read_notes
 from frontdesk_notes.understanding.preview import dry_run
 from frontdesk_notes.understanding.priority import priority_of
 
-__all__ = ["Abandoned", "ChangeNote", "CompleteNote", "DeclineNote", "DeleteNote", "Draft", "Intent", "ListNotes", "NoteReading", "TakeNotes", "Undo", "Which", "complete_draft", "draft_of", "dry_run", "matching_notes", "priority_of", "read_intent", "read_notes", "read_which",]
+__all__ = [
+    "Abandoned",
+    "ChangeNote",
+    "CompleteNote",
+    "DeclineNote",
+    "DeleteNote",
+    "Draft",
+    "Intent",
+    "ListNotes",
+    "NoteReading",
+    "TakeNotes",
+    "Undo",
+    "Which",
+    "complete_draft",
+    "draft_of",
+    "dry_run",
+    "matching_notes",
+    "priority_of",
+    "read_intent",
+    "read_notes",
+    "read_which",
+]

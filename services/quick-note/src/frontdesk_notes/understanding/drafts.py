@@ -18,7 +18,8 @@ _GIVES_UP = re.compile(
 )
 _AROUND_AN_ANSWER = re.compile(
     r"那就?|就|[改换][成到为]|应该|我?是说|我?说错了|不好意思|抱歉|是|的|好了|\W"
-    r"|\b(?:make|change|move|it|that|to|i|meant?|sorry|then|instead|oh|no|actually|let's|say|the|one)\b"
+    r"|\b(?:make|change|move|it|that|to|i|meant?|sorry|then|instead|oh|no|actually|let's|say|the"
+    r"|one)\b"
 )
 _BARE_HALF = {"am": "morning", "a.m.": "morning", "pm": "afternoon", "p.m.": "afternoon"}
 

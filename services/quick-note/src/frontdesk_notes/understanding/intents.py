@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import date, datetime
 
-from frontdesk_language.text import normalise
+from frontdesk_language.text import normalise, without_spans
 from frontdesk_language.times import resolve, visit_days
 from frontdesk_notes.understanding.matching import Which, read_which
 from frontdesk_notes.understanding.notes import NoteReading, declines, read_notes
@@ -65,33 +65,53 @@ def _any_of(*patterns: str) -> tuple[re.Pattern[str], ...]:
     return tuple(re.compile(pattern) for pattern in patterns)
 
 
-_POLITE = re.compile(r"(?:[ ,]|请|麻烦你?|帮我|给我|我想|我要|那就|(?:please|can you|could you|ok|actually)\b)*")
+_POLITE = re.compile(
+    r"(?:[ ,]|请|麻烦你?|帮我|给我|我想|我要|那就|(?:please|can you|could you|ok|actually)\b)*"
+)
 _ITEMS = "(?:提醒|待办|备忘录?|笔记|日程|安排|任务|记录|事情?|计划)"
 _ITEMS_EN = "(?:notes?|reminders?|to-?dos?|to-?do list|tasks?|schedule|agenda|list|calendar|plans?)"
 _UNDO = re.compile(
-    r"(?:撤销|撤回)(?:一下|刚才的?|刚刚的?|上一[步条个]|[那这][条个]|操作|记录)*吧?|记错了|恢复刚才.{0,6}"
-    r"|undo(?: that| it| this| the last(?: one| note| change)?)?(?: please)?|take that back|scratch that"
+    r"(?:撤销|撤回)(?:一下|刚才的?|刚刚的?|上一[步条个]|[那这][条个]|操作|记录)*吧?|记错了"
+    r"|恢复刚才.{0,6}"
+    r"|undo(?: that| it| this| the last(?: one| note| change)?)?(?: please)?|take that back"
+    r"|scratch that"
 )
 _LIST = re.compile(
-    rf"(?:有|记了|记过)(?:些?什么|哪些|啥|没有|几[个条件])(?:.{{0,4}}{_ITEMS}.{{0,4}}|要[做办干]的?.?)?[吗呢]?$|有{_ITEMS}[吗么没]"
-    rf"|^(?:查看|查询|查一?下|看一?[看下]|列出|列一下|显示|打开).{{0,10}}{_ITEMS}(?:事项|列表|清单)?$"
-    rf"|^(?:我的|.{{2,4}}的)(?:待办|备忘录?|日程|安排)(?:事项)?$|^我?的?(?:所有|全部)?{_ITEMS}(?:事项|列表|清单)?$"
-    rf"|{_ITEMS}(?:是什么|有哪些)|要[做干](?:些?什么|啥)"
-    rf"|^(?:show|list|view|see|read|check|tell me|what|which|any|do i have)\b.*\b(?:my|any|all|the|what) .*{_ITEMS_EN}\b"
-    rf"|^(?:(?:show|list|what|any|my) ){{1,2}}{_ITEMS_EN}\b|^what(?:'s| is) (?:on|due|planned|coming up|scheduled)\b"
+    r"^[我都还 ]*(?:有|记了|记过)(?:些?什么|哪些|啥|没有|几[个条件])"
+    rf"(?:.{{0,4}}{_ITEMS}.{{0,4}}|要[做办干]的?.?)?[吗呢]?$"
+    rf"|^[我都还 ]*(?:有{_ITEMS}[吗么没]|需?要[做干](?:些?什么|啥)"
+    r"|的(?:待办|备忘录?|日程|安排)(?:事项)?$)"
+    r"|^(?:查看|查询|查一?下|看一?[看下]|列出|列一下|显示|打开)"
+    rf"(?:我|的|有|什么|哪些|所有|全部|未完成)*{_ITEMS}(?:事项|列表|清单)?$"
+    rf"|^我?的?(?:所有|全部)?{_ITEMS}(?:事项|列表|清单)?$"
+    rf"|{_ITEMS}(?:是什么|有哪些)"
+    r"|^(?:show|list|view|see|read|check|tell me|what|which|any|do i have)\b.*\b"
+    rf"(?:my|any|all|the|what) .*{_ITEMS_EN}\b"
+    rf"|^(?:(?:show|list|what|any|my) ){{1,2}}{_ITEMS_EN}\b"
+    r"|^what(?:'s| is) (?:on|due|planned|coming up|scheduled)\b"
     r"|^what (?:do|have|did) i (?:have|got|need to do|note)|^(?:do i have )?anything\b"
 )
 _CHANGE = _any_of(
-    r"(?P<which>.*?)(?:的?(?:标题|内容|名字|优先级))?(?:修?改|换|挪|调整?|移|设|标记?)[到成为至在](?P<new>.+)",
+    r"(?P<which>.*?)(?:的?(?:标题|内容|名字|优先级))?"
+    r"(?:修?改|换|挪|调整?|移|设|标记?)[到成为至在](?P<new>.+)",
     r"(?P<which>.*?)(?P<new>(?:推迟|延后|推后|延迟|顺延|延期|往[前后][推挪]|提前|提早).+)",
-    r"(?:change|move|reschedule|rename|switch|update|set|push|postpone|delay)(?P<which>.*?) (?:to|until|till|for) (?P<new>.+)",
-    r"(?P<new>(?:postpone|delay|snooze|push|move|bring)(?P<which>.*?) (?:back |forward )?(?:by |for )?(?:\d+|an?|half an|one|two|three|ten) (?:min|hour|day|week).*)",
+    r"(?:change|move|reschedule|rename|switch|update|set(?! up| an? )|push|postpone|delay)"
+    r"(?P<which>.*?) (?:to|until|till|for) (?P<new>.+)",
+    r"(?P<new>(?:postpone|delay|snooze|push|move|bring)(?P<which>.*?) (?:back |forward )?"
+    r"(?:by |for )?(?:\d+|an?|half an|one|two|three|ten) (?:min|hour|day|week).*)",
     r"(?:make|mark) (?P<which>it|that|.+ as) (?P<new>.+)",
+)
+_BY_A_LENGTH = re.compile(
+    r"(?:[推延顺往提].{1,3}?)(?:到.{1,12}|.{1,5}(?:天|小时|分钟|周|星期|个月))吧?$"
+    r"|(?:postpone|delay|snooze|push|move|bring)\b.* (?:min(?:ute)?|hour|day|week)s?"
+    r"(?: earlier| later)?$"
 )
 _RENAMES = re.compile(r"改[成为]|\b(?:rename|change (?:it|that|the (?:title|note)))\b")
 NO_TIME = re.compile(
-    r"(?:不用|不要|不需要|没有|不设置?|不定|去掉|取消|无)(?:具体|设|定|写)?(?:时间|日期)|时间(?:不用|不要|不定|待定)"
-    r"|\b(?:no|without(?: an?)?|(?:remove|clear|drop|skip) the) (?:due |specific )?(?:time|date|deadline)\b"
+    r"(?:不用|不要|不需要|没有|不设置?|不定|去掉|取消|无)(?:具体|设|定|写)?(?:时间|日期)"
+    r"|时间(?:不用|不要|不定|待定)"
+    r"|\b(?:no|without(?: an?)?|(?:remove|clear|drop|skip) the) (?:due |specific )?"
+    r"(?:time|date|deadline)\b"
 )
 _DELETE = _any_of(
     r"(?:删除|删掉|删了|删去|移除|清空|清除|去掉)(?P<which>.*)",
@@ -108,13 +128,19 @@ _COMPLETE = _any_of(
     r"(?P<which>.*已经.+)[了啦]",
     r"(?P<which>.+)[完好过]了",
     r"(?:mark|tick|check|set)(?P<which> .*?)(?: as| to)? (?:done|complete|completed|finished|off)",
-    r"(?:i(?:'ve| have|'m| am)? )?(?:already |just )?(?:done with|finished|completed|tick off|check off|cross off|did)(?P<which>\b.*)",
+    r"(?:i(?:'ve| have|'m| am)? )?(?:already |just )?"
+    r"(?:done with|finished|completed|tick off|check off|cross off|did)(?P<which>\b.*)",
     r"i(?:'ve| have)? already (?P<which>.+)",
     rf"complete(?P<which> (?:it|that|.*\b(?:{_ITEMS_EN}|one)\b.*))",
     r"(?P<which>.*?)(?:'s | is | are |^)(?:done|finished|completed?)",
 )
-_REFUSAL = re.compile(r"(?:不要|不用|不必|不需要|无需|别|甭)再?(?:帮我|给我)?(?:记|叫我)?|\b(?:don't|dont|do not|no need|never|stop|remind(?:ing)?|any ?more|need|want)\b")
-_NOT_YET = re.compile(r"[没未别]|不[要用能]|[要得需]|之?前|吗|\b(?:not|don't|must|need|should|get|by)\b|n't\b")
+_REFUSAL = re.compile(
+    r"(?:不要|不用|不必|不需要|无需|别|甭)再?(?:帮我|给我)?(?:记|叫我)?"
+    r"|\b(?:don't|dont|do not|no need|never|stop|remind(?:ing)?|any ?more|need|want)\b"
+)
+_NOT_YET = re.compile(
+    r"[没未别快]|不[要用能]|[要得需]|之?前|吗|\b(?:not|don't|must|need|should|get|by)\b|n't\b"
+)
 _KEEPS = re.compile(r"(?:别|不要|不用|不能|没有?)再?(?:把.*)?[删改取]|\b(?:don't|do not)\b")
 
 
@@ -137,17 +163,15 @@ def read_intent(text: str, now: datetime) -> Intent:
 def _about_stored_notes(command: str, typed: str, now: datetime) -> Intent | None:
     if _UNDO.fullmatch(command):
         return Undo()
-    if _LIST.search(command):
-        days = visit_days(command, now)
+    days = visit_days(command, now)
+    if _LIST.search(without_spans(command, days.spans)):
         return ListNotes(days.first, days.last)
     if _KEEPS.search(command):
         return None
     if NO_TIME.search(command) and len(NO_TIME.sub("", command).strip("了吧 ")) == 0:
         return ChangeNote(Which(), clears_time=True)
-    if (found := _first(_COMPLETE, command)) and not _NOT_YET.search(command):
-        # 周五完成 sets a deadline; 今天的药吃完了 reports.
-        if command.endswith(("了", "啦")) or not _names_a_time(command, now):
-            return CompleteNote(read_which(found["which"], now))
+    if (found := _first(_COMPLETE, command)) and _reports(command, now):
+        return CompleteNote(read_which(found["which"], now))
     if (found := _first(_CHANGE, command)) and (change := _change(found, typed, now)):
         return change
     if found := _first(_DELETE, command):
@@ -157,9 +181,8 @@ def _about_stored_notes(command: str, typed: str, now: datetime) -> Intent | Non
 
 def _change(found: re.Match[str], typed: str, now: datetime) -> ChangeNote | None:
     which, new = read_which(found["which"], now), typed[slice(*found.span("new"))]
-    if found["new"].startswith(("提前", "提早")) and not re.fullmatch(r"提[前早](?:到.+|.{1,5}(?:天|小时|分钟|周)吧?)", found["new"]):
-        return None
-    if _names_a_time(new, now) or re.search(r"(?:分钟|小时|天|周|星期|min|hour|day|week)", found["new"]):
+    when = resolve(new, now)
+    if _BY_A_LENGTH.match(found["new"]) or (when.spans and len(title_of(new, when.spans)) <= 1):
         return ChangeNote(which, time_words=new)
     if (priority := stated_priority(new)) and not title_of(new):
         return ChangeNote(which, priority=priority)
@@ -172,5 +195,8 @@ def _first(patterns: tuple[re.Pattern[str], ...], command: str) -> re.Match[str]
     return next(filter(None, (pattern.fullmatch(command) for pattern in patterns)), None)
 
 
-def _names_a_time(words: str, now: datetime) -> bool:
-    return resolve(words, now).status != "none"
+def _reports(command: str, now: datetime) -> bool:
+    """今天的药吃完了 reports what is done; 周五完成 sets a deadline."""
+    if _NOT_YET.search(command):
+        return False
+    return command.endswith(("了", "啦")) or resolve(command, now).status == "none"

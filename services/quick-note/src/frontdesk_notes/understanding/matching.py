@@ -6,18 +6,21 @@ from dataclasses import dataclass
 from datetime import date, datetime
 
 from frontdesk_language.numerals import CHINESE_UNDER_100, ENGLISH_ORDINAL, parse_number
-from frontdesk_language.text import normalise
+from frontdesk_language.text import normalise, without_spans
 from frontdesk_language.times import visit_days
 
 _POSITION = re.compile(
-    rf"第({CHINESE_UNDER_100})[个条项件]|\b({ENGLISH_ORDINAL})(?: one| note| reminder|$)|(?:number |#)(\d\d?)\b"
+    rf"第({CHINESE_UNDER_100})[个条项件]|\b({ENGLISH_ORDINAL})(?: one| note| reminder|$)"
+    r"|(?:number |#)(\d\d?)\b"
     r"|最后一[个条项件]"
 )
 _EVERYTHING = re.compile(r"所有的?|全部的?|全都|都$|\b(?:all(?: of)?|everything)\b")
 _FILLER = re.compile(
-    r"请|麻烦|帮我|给我|提醒我?|待办|备忘录?|笔记|日程|记录|刚才|刚刚|上一[个条]|[这那]一?[个条件项]事?|已经|一下|时间|事情"
+    r"请|麻烦|帮我|给我|提醒我?|待办|备忘录?|笔记|日程|记录|刚才|刚刚|上一[个条]"
+    r"|[这那]一?[个条件项]事?|已经|一下|时间|事情"
     r"|^[我把将]+|[把的了吧啊它]|事$"
-    r"|\b(?:please|the|my|an?|that|this|it|one|last|about|to|for|of|me|i|notes?|reminders?|tasks?|time|as)\b"
+    r"|\b(?:please|the|my|an?|that|this|it|one|last|about|to|for|of|me|i|notes?|reminders?|tasks?"
+    r"|time|as)\b"
 )
 _TERM = re.compile(r"[a-z0-9]+|[^\W\da-z_]")
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ed|e?s|e)$")
@@ -45,8 +48,7 @@ def read_which(text: str, now: datetime) -> Which:
     if found := _POSITION.search(folded):
         return Which(position=parse_number("".join(found.groups(""))) or -1)
     days = visit_days(folded, now)
-    for start, end in reversed(days.spans if days.first else ()):
-        folded = f"{folded[:start]} {folded[end:]}"
+    folded = without_spans(folded, days.spans if days.first else ())
     folded, everything = _EVERYTHING.subn(" ", folded.strip())
     words = " ".join(re.sub(r"'s\b|\W", " ", _FILLER.sub(" ", folded.strip())).split())
     return Which(words, None, days.first, days.last, bool(everything))
@@ -75,7 +77,7 @@ def _terms(words: str) -> set[str]:
 
 
 def _score(wanted: set[str], title: set[str]) -> float:
-    """The share of the words found in the title. 买牛肉 is not 买牛奶: one side must hold the other."""
+    """The share of the words in the title. One must hold the other: 买牛肉 is not 买牛奶."""
     if not wanted:
         return 1
     if wanted == title:

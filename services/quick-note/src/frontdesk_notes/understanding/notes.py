@@ -15,13 +15,15 @@ MAX_CLAUSES = 20
 """Whatever follows this many clauses is read as one more."""
 
 _BREAK = re.compile(
-    r"(?P<firm>(?:;|另外|还有(?=[,:]|提醒|记得)|\balso\b)[, ]*)"
-    r"|(?:[,。!?、]|\.(?= )(?<!\b[a-z]{2}\.)|然后|还有|并且|以及|接着|\b(?:and then|and|then)\b)[, ]*"
+    r"(?P<firm>(?:;|[,。 ]另外|(?:另外|还有)(?=[,:]|提醒|记得)|(?:[,.]| and) also\b)[, ]*)"
+    r"|(?:[,。!?、]|\.(?= )(?<!\b[a-z]{2}\.)|然后|还有|并且|以及|接着"
+    r"|\b(?:and then|and|then)\b)[, ]*"
     r"|(?<=[\u4e00-\u9fff]) +(?=[\u4e00-\u9fff\d])"
 )
 _DECLINES = re.compile(
     r"(?:不要|不用|不必|不需要|无需|别|甭)再?(?:帮我|给我)?(?:提醒|记(?![错混])|叫我)"
-    r"|\b(?:don't|dont|do not|no need to|never|stop) (?:need to |bother )?(?:remind|note|save|write)"
+    r"|\b(?:don't|dont|do not|no need to|never|stop) (?:need to |bother )?"
+    r"(?:remind|note|save|write)"
     r"|\b(?:don't|do not) (?:need|want|set) (?:an? |the )?(?:reminder|note)"
 )
 _NOT_A_TASK = re.compile("结束|开始|截止|到期|为止|就行|ends?|starts?")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 
 from frontdesk_language.text import Span, normalise
 from frontdesk_notes.understanding.priority import PRIORITY_WORDS
@@ -9,29 +10,43 @@ from frontdesk_notes.understanding.priority import PRIORITY_WORDS
 MAX_TITLE = 200
 
 _CUT = "\0"  # normalised text never holds it
-_PLEASE = "(?:请你?|麻烦你?|帮我|帮忙|给我|替我|你|能不能|可不可以|可以|能|再|也|还要|顺便|到时候?|一定要?|千万|记得){0,4}"
+_PLEASE = (
+    "(?:请你?|麻烦你?|帮我|帮忙|给我|替我|你|能不能|可不可以"
+    "|可以|能|再|也|还要|顺便|到时候?|一定要?|千万|记得){0,4}"
+)
 ASKING = re.compile(
-    rf"{_PLEASE}(?:提醒(?:一下)?我(?:一下|一声)?|提醒一?下|(?:叫|喊|通知)我(?:一下|一声)?|记(?:录)?一?下来?|记一笔|备忘一下"
+    rf"{_PLEASE}(?:提醒(?:一下)?我(?:一下|一声)?|提醒一?下|(?:叫|喊|通知)我(?:一下|一声)?"
+    r"|记(?:录)?一?下来?|记一笔|备忘一下"
     r"|(?:设置?|定|加|添加|新建|创建|建|记)一?[个条]?(?:提醒|闹钟|待办|备忘录?|日程|任务|笔记)"
-    r"|(?:别|不要|不能)忘[了记]了?|(?<![登笔日标忘])记[得住着]|随口记)"
+    r"|(?:别|不要|不能)忘[了记]了?|(?<![登笔日标忘不])记[得住着]|随口记)"
     r"|(?:[加记写][到进入在]|添加到)(?:我的)?(?:待办|备忘录?|日程|日历)(?:事项|清单)?[里上中]?"
-    r"|\b(?:(?:can|could|would|will) you )?(?:please )?(?:remind me|(?:don't|dont|do not) (?:let me )?forget"
-    r"|(?:set(?: up)?|add|create|make|take|leave) (?:me )?(?:an? )?(?:new )?(?:reminder|note|alarm|task|to-?do)"
+    r"|\b(?:(?:can|could|would|will) you )?(?:please )?"
+    r"(?:remind me|(?:don't|dont|do not) (?:let me )?forget"
+    r"|(?:set(?: up)?|add|create|make|take|leave) (?:me )?(?:an? )?(?:new )?"
+    r"(?:reminder|note|alarm|task|to-?do)"
     r"|note to self|(?:jot|write|note) (?:it |this |that )?down)\b"
     r"|\b(?:to|on|in) my (?:to-?do list|to-?dos?|list|notes|reminders|calendar)\b"
 )
 _EDGE = r"[\s\0,.。;:!?、~…-]"
 _OPENING = re.compile(
-    rf"(?:{_EDGE}|(?:你好|好的|嗯|哦|对了|那个|另外|还有|然后|以及|并且|就是|麻烦|请(?![假客教])|帮我(?:记|把)?|把(?=.*\0$)"
-    rf"|我们?(?={_EDGE}*(?:\0|要|得|需要|想|打算))|(?:一定|还|也|都|就)?(?:需要|要(?![求点])|得(?!到))|必须|打算|想要?(?![办法])|有个|的(?![确士])"
+    rf"(?:{_EDGE}|(?:你好|好的|嗯|哦|呃|吧(?!台)|对了|那个|另外|还有|然后|以及|并且|就是|麻烦"
+    r"|请(?![假客教])|帮我(?:记|把)?|把(?=.*\0$)"
+    rf"|我们?(?={_EDGE}*(?:\0|要|得|需要|想|打算))"
+    r"|(?:一定|还|也|都|就)?(?:需要|要(?![求点])|得(?!到))|必须|打算|想要?(?![办法])|有个"
+    r"|的(?![确士])"
     r"|[再就都](?=[去来做\0])|不对|不是|是(?=\0)|(?:提醒|备忘录?|待办|记录?)(?=[:\0 ]))"
-    r"|(?:hi|hey|ok|okay|please|also|and|then|to|that|about|of|for|remember|(?:i |we )?(?:need|have|want|got) to|i must"
+    r"|(?:hi|hey|um+|uh|so|ok|okay|please|also|and|then|to|that|about|of|for|remember"
+    r"|(?:i |we )?(?:need|have|want|got) to|i must"
     r"|i should|i have(?: an?)?|(?:note|reminder|to-?do|remind)(?= ?[:\0]))\b(?![-']))*"
 )
 _CLOSING = re.compile(
-    rf"(?:{_EDGE}|谢谢你?|好吗|好么|行吗|可以吗|(?<![酒网])吧|[啊呀哦哈啦吗呢]|提醒|的(?=\0)|\b(?:please|thanks|thank you|ok|and|it's|it is|is)\b)+$"
+    rf"(?:{_EDGE}|谢谢你?|好吗|好么|行吗|可以吗|(?<![酒网])吧|[啊呀哦哈啦吗呢]|提醒"
+    r"|(?:的|的?时间[是在为]?)(?=\0)|\b(?:please|thanks|thank you|ok|and|it's|it is|is)\b)+$"
 )
-_ONLY_FILLER = re.compile(r"(?:不对|不是?|错了|说错了|改[成到为]|应该是|我是说|还是|算了|或者?是?|还是|和|是|哦|啊|不行|no|sorry|actually|i meant?|make it|make that|wait|or|and|not|[\s,.。、])*")
+_BEFORE_ANOTHER_TIME = re.compile(
+    r"(?:[ ,.。、]|不对|不行|不是?|说?错了|改[成到为]|应该是|我是说|还是|算了|或者?是?|[和是哦啊]"
+    r"|\b(?:no|sorry|actually|i meant?|make it|make that|wait|or|and|not)\b){1,8}$"
+)
 _TAIL = 60
 
 
@@ -40,16 +55,21 @@ def title_of(text: str, time_spans: Iterable[Span] = ()) -> str:
     folded = normalise(text)
     marks = list(folded)
     spans = list(time_spans)
-    between = [(a[1], b[0]) for a, b in zip(spans, spans[1:], strict=False)]
     cuts = [match.span() for words in (ASKING, PRIORITY_WORDS) for match in words.finditer(folded)]
-    cuts += [gap for gap in between if _ONLY_FILLER.fullmatch(folded, *gap)]
+    for (_, after), (before, _) in pairwise(spans):
+        if filler := _BEFORE_ANOTHER_TIME.search(folded, max(after, before - _TAIL), before):
+            cuts.append(filler.span())
     for start, end in cuts + spans:
         marks[start:end] = _CUT * (end - start)
     marked = "".join(marks)
     opening = _OPENING.match(marked)
     start = opening.end() if opening else 0
     for left, right in spans:
-        if left > start and marked.startswith("的", right) and marked[right + 1 : right + 2].isalpha():
+        if (
+            left > start
+            and marked.startswith("的", right)
+            and marked[right + 1 : right + 2].isalpha()
+        ):
             marked = marked[:left] + folded[left:right] + marked[right:]  # 买周五的票
     marked = marked.rstrip(" \0")[: start + MAX_TITLE] + _CUT
     closing = _CLOSING.search(marked, max(start, len(marked) - _TAIL))
