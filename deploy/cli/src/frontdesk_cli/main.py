@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 from collections.abc import Callable
+from datetime import datetime
 from importlib import import_module
 from pathlib import Path
 
@@ -96,6 +97,22 @@ def parser() -> argparse.ArgumentParser:
     chat.add_argument("--user", default="guest")
     add_identity(chat)
 
+    audit = command("audit", "audit", "Print a command's audit log.")
+    audit.add_argument("command_id", metavar="COMMAND_ID")
+    audit.add_argument("--json", dest="as_json", action="store_true", help="every field")
+
+    republish = command("republish", "republish", "Publish past command events again.")
+    republish.add_argument("--tenant", default="demo", help="(default: demo)")
+    republish.add_argument("--since", type=moment, required=True, metavar="TIME")
+    republish.add_argument("--until", type=moment, metavar="TIME", help="(default: now)")
+
+    letters = command("dead-letters", "dead_letters", "List or replay events that failed.")
+    letters.add_argument("--replay", nargs="+", default=[], metavar="EVENT_ID", help="or `all`")
+
+    erase = command("erase", "erase", "Remove a user's notes, messages and snapshots.")
+    erase.add_argument("--user", required=True)
+    erase.add_argument("--tenant", default="demo", help="(default: demo)")
+
     understand = command("understand", "understand", "Show how sentences are understood.")
     understand.add_argument(
         "path", nargs="?", type=Path, metavar="FILE", help="JSON Lines (default: standard input)"
@@ -124,6 +141,12 @@ def add_identity(command: argparse.ArgumentParser) -> None:
     }
     for name, default in defaults.items():
         command.add_argument(f"--{name}", default=default, help=f"(default: {default})")
+
+
+def moment(text: str) -> datetime:
+    if (parsed := datetime.fromisoformat(text)).tzinfo is None:
+        raise argparse.ArgumentTypeError("needs an offset, as in 2027-01-02T08:00:00+08:00")
+    return parsed
 
 
 def between(least: int, most: int) -> Callable[[str], int]:

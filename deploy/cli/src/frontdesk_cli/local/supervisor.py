@@ -103,6 +103,9 @@ class Supervisor:
                     del waiting[name]
                 elif child.process and time.monotonic() > deadline:
                     raise Failure(child.explain(f"was not ready within {START_SECONDS} s"))
+            for child in self._children:
+                if child.program.name not in waiting:
+                    self._revive(child)
             time.sleep(0.1)
         self._state.ready = not waiting
         self._state.save(self._home)
@@ -111,8 +114,7 @@ class Supervisor:
     def watch(self) -> None:
         while not self._stopping:
             for child in self._children:
-                if child.program.protocol:
-                    self._revive(child)
+                self._revive(child)
             time.sleep(0.25)
 
     def stop(self) -> None:
@@ -122,6 +124,8 @@ class Supervisor:
                 child.process.poll()
 
     def _revive(self, child: Child) -> None:
+        if child.program.protocol is None:
+            return
         now = time.monotonic()
         if child.process and (code := child.process.poll()) is not None:
             was_steady = now - child.started_at > STEADY_SECONDS
