@@ -8,6 +8,8 @@ _PASSES = 8
 _LEARNING_RATE = 2.0
 _LEARNT = 0.98
 """An example predicted this surely is skipped, which saves most of the training time."""
+_FEWEST_ROWS = 100
+"""A label with fewer examples repeats them, so that a new skill is not drowned out."""
 
 # Classes and cues carry over to unseen sentences. A bare word mostly recalls one example.
 _GENERAL, _MIXED, _LITERAL = 1.0, 0.7, 0.45
@@ -29,7 +31,7 @@ class Classifier:
         rows = [
             (label, self._vector(features))
             for label, sentences in enumerate(examples.values())
-            for features in sentences
+            for features in list(sentences) * math.ceil(_FEWEST_ROWS / len(sentences))
         ]
         order = random.Random(0)
         for done in range(_PASSES):

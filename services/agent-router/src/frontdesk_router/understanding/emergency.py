@@ -13,6 +13,7 @@ from typing import Literal, Self, assert_never
 
 from pydantic import model_validator
 
+from frontdesk_language.text import Span
 from frontdesk_router.understanding.data import Data
 from frontdesk_router.understanding.patterns import any_of
 
@@ -22,7 +23,7 @@ SELF_HARM = "self-harm"
 _CLAUSE_END = re.compile(r"[,;!?]|\.(?!\d)|\bbut\b|但是|可是|不过(?!来|气|敏)|$")
 _NEGATION_REACH = 40
 
-Span = tuple[int, int]
+Reach = Literal["clause", "onward", "backward"]
 
 
 class Rule(Data):
@@ -30,12 +31,14 @@ class Rule(Data):
     signs: tuple[str, ...]
     needs: tuple[str, ...] = ()
     """If given, one of these must be said too, and not negated."""
+    alone: bool = True
+    """False for a worrying sign that is a red flag only together with another such rule's."""
     despite: tuple[str, ...] = ()
     """Guards that do not apply to this rule."""
 
 
 class Guard(Data):
-    reach: Literal["clause", "onward", "backward", "everywhere"]
+    reach: Reach
     """Which signs a marker excuses: those in its clause, and those after or before it."""
     markers: tuple[str, ...]
     unless: tuple[str, ...] = ()
@@ -67,12 +70,13 @@ class _Rule:
     kind: str
     signs: re.Pattern[str]
     needs: re.Pattern[str] | None
+    alone: bool
     guards: Sequence["_Guard"]
 
 
 @dataclass(frozen=True, slots=True)
 class _Guard:
-    reach: Literal["clause", "onward", "backward", "everywhere"]
+    reach: Reach
     markers: re.Pattern[str]
     unless: re.Pattern[str]
 
@@ -92,6 +96,7 @@ class EmergencyRules:
                 rule.kind,
                 compiled(rule.signs),
                 compiled(rule.needs) if rule.needs else None,
+                rule.alone,
                 [guard for name, guard in guards.items() if name not in rule.despite],
             )
             for rule in data.rules.values()
@@ -107,7 +112,14 @@ class EmergencyRules:
     def kind(self, text: str) -> str | None:
         """The kind of the first rule that tidy text fires."""
         reading = _Reading(self._figures.sub("_", text), self._negation, self._relapses)
-        return next((rule.kind for rule in self._rules if reading.fires(rule)), None)
+        worry = None
+        for rule in filter(reading.fires, self._rules):
+            if rule.alone:
+                return rule.kind
+            if worry:
+                return worry
+            worry = rule.kind
+        return None
 
     def says_not_urgent(self, text: str) -> bool:
         return bool(self._not_urgent.search(text)) and not self._still_urgent.search(text)
@@ -149,8 +161,6 @@ class _Reading:
                 marker = self._last(guard.markers, 0, end)
             case "backward":
                 marker = self._last(guard.markers, start, len(self._text))
-            case "everywhere":
-                marker = self._last(guard.markers, 0, len(self._text))
             case _:
                 assert_never(guard.reach)
         return marker is not None and not self._last(guard.unless, min(marker[0], start), end)

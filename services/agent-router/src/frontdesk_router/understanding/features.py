@@ -21,14 +21,14 @@ class Words(Data):
     """Classes given as patterns, such as clock times."""
     classes: dict[str, tuple[str, ...]]
     """Classes given as words between spaces. A hyphen joins an English phrase."""
-    cues: dict[str, tuple[str, ...]]
+    cues: dict[str, tuple[re.Pattern[str], ...]]
     """Patterns over the whole sentence, written with its words replaced by `<class>`."""
 
 
 class Features:
     def __init__(self, words: Words) -> None:
         self._shapes = {f"<{name}>": any_of(shape) for name, shape in words.shapes.items()}
-        self._cues = {f"cue:{name}": re.compile("|".join(cue)) for name, cue in words.cues.items()}
+        self._cues = [(f"cue:{name}", cue) for name, cues in words.cues.items() for cue in cues]
         self._classes = {
             _split(word): f"<{name}>"
             for name, blocks in words.classes.items()
@@ -46,7 +46,7 @@ class Features:
             *tokens,
             *(f"{left} {right}" for left, right in pairwise(["^", *tokens, "$"])),
             *(f"{one}&{other}" for one, other in combinations(classes, 2)),
-            *(name for name, cue in self._cues.items() if cue.search(outline)),
+            *(name for name, cue in self._cues if cue.search(outline)),
         ]
         return list(dict.fromkeys(features))
 

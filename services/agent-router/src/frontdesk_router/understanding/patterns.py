@@ -26,7 +26,7 @@ def any_of(patterns: Sequence[str], terms: Mapping[str, Sequence[str]] = {}) -> 
     """
     expanded = [_expand(pattern, terms) for pattern in patterns]
     try:
-        return _compile(expanded)
+        compiled = _compile(expanded)
     except re.error:
         # Compiling them singly is slow, so it is done only to name the culprit.
         for pattern, expression in zip(patterns, expanded, strict=True):
@@ -35,6 +35,9 @@ def any_of(patterns: Sequence[str], terms: Mapping[str, Sequence[str]] = {}) -> 
             except re.error as error:
                 raise DataError(f"pattern {pattern!r}: {error.msg}") from error
         raise
+    if (found := compiled.search("\0 q")) and not found[0]:
+        raise DataError(f"a pattern in the list that ends with {patterns[-1]!r} matches empty text")
+    return compiled
 
 
 def _compile(patterns: Sequence[str]) -> re.Pattern[str]:

@@ -8,7 +8,7 @@ from pydantic import Field
 from frontdesk_language.text import normalise
 from frontdesk_router.understanding.data import Data
 
-_AFTER_A_STARTER = " \t\r\n:：,，。、"
+_AFTER_A_STARTER = " \u3000\t\r\n:：,，。、"
 
 
 class Skill(Data):
@@ -26,7 +26,7 @@ class Skill(Data):
     """Patterns sure enough to take a turn from another skill that awaits an answer."""
     follow_ups: tuple[str, ...] = ()
     """Patterns that name nothing, and so are the skill's only straight after one of its turns."""
-    examples: tuple[str, ...] = Field(min_length=1, repr=False)
+    examples: tuple[Annotated[str, Field(pattern=r"\S")], ...] = Field(min_length=1, repr=False)
     """Blocks of training sentences, one a line."""
 
     def after_starter(self, text: str) -> str | None:

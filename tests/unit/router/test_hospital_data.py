@@ -1,0 +1,74 @@
+import pytest
+
+from frontdesk_router.understanding import DataError, load
+
+PARKING = '''
+route = "parking"
+topic = "skill.parking"
+description = "Pay for parking."
+interactions = ["PAY_PARKING"]
+starters = ["/park"]
+examples = ["""
+车牌缴停车费
+我要交停车费
+停车费怎么交
+帮我付一下停车费
+付停车费
+"""]
+'''
+
+
+def folder_with(folder, files):
+    (folder / "skills").mkdir()
+    for name, text in files.items():
+        (folder / name).write_text(text, encoding="utf-8-sig", newline="\r\n")
+    return folder
+
+
+def test_a_new_skill_is_one_file(tmp_path):
+    extended = load(folder_with(tmp_path, {"skills/parking.toml": PARKING}))
+
+    assert extended.route("想付停车费") == "parking"
+    assert extended.started("/park 123").skill.topic == "skill.parking"
+    assert extended.owner("PAY_PARKING").route == "parking"
+    assert extended.descriptions["parking"] == "Pay for parking."
+
+
+def test_a_hospitals_files_add_to_the_built_in_ones(tmp_path):
+    files = {
+        "skills/quick_note.toml": 'starters = ["/memo"]',
+        "words.toml": 'classes.department = ["高压氧舱"]',
+        "emergency.toml": 'rules.heart.signs = ["支架脫落", "Code Blue"]',
+    }
+
+    extended = load(folder_with(tmp_path, files))
+
+    assert extended.started("/memo x") == extended.started("/note x")
+    assert extended.route("周四高压氧舱") == "registration"
+    assert [extended.emergency(t) for t in ("支架脱落", "code blue", "胸痛")] == ["heart"] * 3
+    assert extended.emergency("没有支架脱落") is None
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("chat.toml", "examples = [", "chat.toml"),
+        ("emergencies.toml", "", "expected chat.toml, emergency.toml"),
+        ("emergency.toml", 'rules.heart.sings = ["x"]', "rules.heart.sings"),
+        ("emergency.toml", 'rules.heart.signs = ["(x"]', r"pattern '\(x'"),
+        ("emergency.toml", 'rules.heart.signs = ["x|"]', "matches empty text"),
+        ("emergency.toml", 'rules.heart.signs = ["{gaps}"]', "no term {gaps}"),
+        ("emergency.toml", 'rules.heart.despite = ["x"]', "no such guard: x"),
+        ("words.toml", 'cues.plan = ["(x"]', "cues.plan"),
+        ("skills/x.toml", PARKING.replace("PAY_PARKING", "DELETE_NOTE"), "DELETE_NOTE is claimed"),
+        ("skills/x.toml", PARKING.replace('"parking"', '"chat"'), "chat is claimed"),
+    ],
+)
+def test_a_faulty_file_is_refused_with_its_cause(tmp_path, name, text, cause):
+    with pytest.raises(DataError, match=cause):
+        load(folder_with(tmp_path, {name: text}))
+
+
+def test_a_missing_folder_is_refused(tmp_path):
+    with pytest.raises(DataError, match="is not a folder"):
+        load(tmp_path / "absent")
