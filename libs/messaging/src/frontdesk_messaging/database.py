@@ -45,7 +45,8 @@ async def _keep_session(_: object) -> None:
 
 
 class Database:
-    def __init__(self, pool: "asyncpg.Pool[asyncpg.Record]") -> None:
+    def __init__(self, pool: "asyncpg.Pool[asyncpg.Record]", patience: float | None) -> None:
+        self._patience = patience
         self._pool = pool
 
     @classmethod
@@ -57,7 +58,7 @@ class Database:
         return database
 
     @classmethod
-    async def connect(cls, url: str) -> "Database":
+    async def connect(cls, url: str, patience: float | None = TIMEOUT_SECONDS) -> "Database":
         pool = await asyncpg.create_pool(
             url,
             min_size=0,
@@ -66,7 +67,7 @@ class Database:
             reset=_keep_session,
             server_settings=SESSION,
         )
-        return cls(pool)
+        return cls(pool, patience)
 
     def close(self) -> None:
         self._pool.terminate()
@@ -74,7 +75,7 @@ class Database:
     async def fetch(self, statement: str, *arguments: Any) -> list[asyncpg.Record]:
         """One statement, which is also one transaction and one round trip."""
         try:
-            async with asyncio.timeout(TIMEOUT_SECONDS), self._pool.acquire() as connection:
+            async with asyncio.timeout(self._patience), self._pool.acquire() as connection:
                 try:
                     return await connection.fetch(statement, *arguments)
                 except asyncio.CancelledError:

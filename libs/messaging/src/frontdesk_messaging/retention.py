@@ -1,4 +1,4 @@
-"""Deletes rows whose `keep_until` has passed."""
+"""Deletes rows whose time has passed, or whose user has asked."""
 
 from sqlalchemy import MetaData, Table
 
@@ -20,3 +20,13 @@ async def prune_table(database: Database, table: Table) -> None:
     delete = f"DELETE {expired} AND ctid = ANY(ARRAY(SELECT ctid {expired} LIMIT {_BATCH}))"
     while len(await database.fetch(f"{delete} RETURNING 1")) == _BATCH:
         pass
+
+
+def erasure(table: Table) -> str | None:
+    """The statement that removes the users `$1` from a table, if it holds personal data."""
+    if "user_key" not in table.columns:
+        return None
+    if path := table.info.get("label_at"):
+        blanked = f"jsonb_set(body::jsonb, '{{{','.join(path)}}}', '\"\"')::json"
+        return f"UPDATE {table.fullname} SET body = {blanked} WHERE user_key = ANY($1)"
+    return f"DELETE FROM {table.fullname} WHERE user_key = ANY($1)"

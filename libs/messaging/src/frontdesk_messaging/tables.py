@@ -38,6 +38,11 @@ class Document(Kept):
     body: str = Field(sa_type=JSON)
 
 
+def label_at(*path: str) -> dict[str, object]:
+    """For a personal table that is also a record: erasing blanks this field and keeps the row."""
+    return {"info": {"label_at": path}}
+
+
 def add_messaging_tables(metadata: MetaData) -> None:
     Table(
         "inbox",

@@ -21,6 +21,7 @@ def _columns(command: Command) -> dict[str, Any]:
     return {
         "command_id": command.command_id,
         "tenant": tenant,
+        "user_key": command.owner.user_key,
         "unknown_since": command.unknown_since,
         "in_flight_for": visit if books and command.status.is_in_flight else None,
         "booked_slot": slot.slot_id if books else None,

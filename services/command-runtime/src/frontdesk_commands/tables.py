@@ -3,7 +3,7 @@ from datetime import datetime
 from sqlalchemy import Index, MetaData, text
 from sqlmodel import Field
 
-from frontdesk_messaging.tables import Document, Kept, add_messaging_tables
+from frontdesk_messaging.tables import Document, Kept, Personal, add_messaging_tables, label_at
 
 metadata = MetaData(schema="commands")
 
@@ -14,7 +14,7 @@ def _where_set(name: str, column: str, *, unique: bool = False) -> Index:
     return Index(name, column, unique=unique, postgresql_where=text(f"{column} IS NOT NULL"))
 
 
-class CommandRow(Document, table=True):
+class CommandRow(Document, Personal, table=True):
     metadata = metadata
     __tablename__ = "commands"
     __table_args__ = (
@@ -22,6 +22,7 @@ class CommandRow(Document, table=True):
         _where_set("unknown_outcomes", "unknown_since"),
         _where_set("bookings_by_slot", "booked_slot"),
         _where_set("bookings_by_appointment", "appointment"),
+        label_at("summary", "patient"),
     )
 
     command_id: str = Field(primary_key=True)

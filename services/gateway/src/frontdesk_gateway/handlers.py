@@ -33,12 +33,11 @@ async def _apply(
     desk: Desk,
     rule: Callable[[Conversation], Change | None],
 ) -> Conversation | None:
-    """The conversation as it was, if the rule changed it. An erased one is left alone."""
+    """The conversation as it was. One that has been erased stays erased."""
     conversation = await unit.load(store.conversations, event.conversation_id)
     change = rule(conversation) if conversation else None
-    if conversation is None or change is None or change.conversation is conversation:
-        return None
-    await desk.record(unit, conversation, change)
+    if conversation and change and change.conversation is not conversation:
+        await desk.record(unit, conversation, change)
     return conversation
 
 
@@ -68,7 +67,8 @@ async def store_update(update: Update, unit: UnitOfWork, desk: Desk) -> None:
 
 @handlers
 async def store_card(card: CardReady, unit: UnitOfWork, desk: Desk) -> None:
-    if not await _apply(card, unit, desk, lambda c: tell_card(c, card)):
+    await _apply(card, unit, desk, lambda c: tell_card(c, card))
+    if unit.is_empty:
         CARDS_DROPPED.inc()
 
 

@@ -1,7 +1,7 @@
 from sqlalchemy import BigInteger, Index, MetaData, text
 from sqlmodel import Field
 
-from frontdesk_messaging.tables import Document, Personal, add_messaging_tables
+from frontdesk_messaging.tables import Document, Personal, add_messaging_tables, label_at
 
 metadata = MetaData(schema="gateway")
 
@@ -53,6 +53,7 @@ class CommandRow(Document, Personal, table=True):
     __tablename__ = "commands"
     __table_args__ = (
         Index("staff_queues", "queue", "command_id", postgresql_where=text("queue IS NOT NULL")),
+        label_at("command", "summary", "patient"),
     )
 
     command_id: str = Field(primary_key=True)

@@ -6,7 +6,7 @@ from typing import Any
 
 from frontdesk_events.errors import ErrorCode, TurnError
 from frontdesk_events.interactions import TaskInteraction
-from frontdesk_events.replies import Action, CardReady, Facts, Reply, TurnLost, Update
+from frontdesk_events.replies import Action, CardReady, Facts, Reply, TurnLost
 from frontdesk_events.tasks import TaskState
 from frontdesk_events.turns import TURN_DEADLINE, Exchange
 from frontdesk_gateway import wording
@@ -28,10 +28,10 @@ MAX_ENDED_TASKS = 3
 
 
 def tell_reply(conversation: Conversation, reply: Reply, now: datetime) -> Change | None:
-    """None if the turn already has its reply."""
     turn = conversation.dispatched(reply.turn_id)
     if turn is None:
-        return None
+        # The turn was answered "not known" and its dead letter replayed. The facts still count.
+        return tell_update(conversation, reply)
     running = turn is conversation.running
     late = not running or now > turn.received_at + TURN_DEADLINE
 
@@ -83,7 +83,7 @@ def tell_loss(conversation: Conversation, loss: TurnLost, now: datetime) -> Chan
     return tell_reply(conversation, reply, now)
 
 
-def tell_update(conversation: Conversation, update: Update) -> Change | None:
+def tell_update(conversation: Conversation, update: Facts) -> Change | None:
     if not (events := _fact_events(update)):
         return None
     entry = _entry(conversation, update.turn_id, events)

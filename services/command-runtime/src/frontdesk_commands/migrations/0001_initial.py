@@ -41,6 +41,7 @@ def upgrade() -> None:
     op.create_table(
         "commands",
         sa.Column("keep_until", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("user_key", sa.String(), nullable=False),
         sa.Column("version", sa.Integer(), nullable=False),
         sa.Column("body", sa.JSON(), nullable=False),
         sa.Column("command_id", sa.String(), nullable=False),
@@ -51,6 +52,7 @@ def upgrade() -> None:
         sa.Column("appointment", sa.String(), nullable=True),
         sa.PrimaryKeyConstraint("command_id"),
         schema="commands",
+        info={"label_at": ("summary", "patient")},
     )
     op.create_index(
         "bookings_by_appointment",

@@ -1,0 +1,67 @@
+"""`frontdesk dead-letters`: events that could not be handled. Their payloads are never printed."""
+
+import asyncio
+import base64
+from contextlib import suppress
+from datetime import UTC, datetime
+
+from aiokafka import AIOKafkaConsumer, AIOKafkaProducer
+from aiokafka.errors import KafkaError
+from pydantic import ValidationError
+
+from frontdesk_cli.failure import Failure
+from frontdesk_cli.settings import required
+from frontdesk_events import topics
+from frontdesk_messaging.dead_letters import DeadLetter
+from frontdesk_service.settings import KafkaSettings
+
+
+def run(*, replay: list[str]) -> int:
+    settings = KafkaSettings(kafka=required("FRONTDESK_KAFKA"))
+    try:
+        letters = asyncio.run(_read(settings))
+        if replay:
+            asyncio.run(_replay(settings, _chosen(letters, replay)))
+            return 0
+    except KafkaError as error:
+        raise Failure(f"cannot use Kafka at {settings.kafka}: {error}") from None
+    for at, letter in sorted(letters.values(), key=lambda dated: dated[0]):
+        fields = letter.event_id, letter.source_topic, letter.event_type or "-", letter.error
+        print(at.isoformat(timespec="seconds"), *(ascii(field)[1:-1] for field in fields), sep="  ")
+    print(f"{len(letters)} dead letters in the last {topics.INTERNAL_RETENTION.days} days.")
+    return 0
+
+
+def _chosen(letters: dict[str, tuple[datetime, DeadLetter]], ids: list[str]) -> list[DeadLetter]:
+    wanted = list(letters) if ids == ["all"] else ids
+    if missing := [event_id for event_id in wanted if event_id not in letters]:
+        raise Failure(f"there is no dead letter {missing[0]!r}")
+    return [letters[event_id][1] for event_id in wanted]
+
+
+async def _read(settings: KafkaSettings) -> dict[str, tuple[datetime, DeadLetter]]:
+    letters = {}
+    options = settings.kafka_options() | {"auto_offset_reset": "earliest"}
+    async with AIOKafkaConsumer(topics.DEAD_LETTERS, **options) as consumer:
+        for partition, end in (await consumer.end_offsets(consumer.assignment())).items():
+            while await consumer.position(partition) < end:
+                record = await consumer.getone(partition)
+                with suppress(ValidationError):
+                    letter = DeadLetter.model_validate_json(record.value or b"")
+                    at = datetime.fromtimestamp(record.timestamp / 1000, UTC)
+                    letters[letter.event_id] = at, letter
+    return letters
+
+
+async def _replay(settings: KafkaSettings, letters: list[DeadLetter]) -> None:
+    async with AIOKafkaProducer(**settings.kafka_options(), enable_idempotence=True) as producer:
+        for letter in letters:
+            # The inbox holds the first id. This one is always the same, so it too acts only once.
+            headers = {"id": f"replay:{letter.event_id}", "type": letter.event_type}
+            await producer.send_and_wait(
+                letter.source_topic,
+                base64.b64decode(letter.payload_base64),
+                letter.source_key.encode(),
+                headers=[(name, value.encode()) for name, value in headers.items()],
+            )
+    print(f"Replayed {len(letters)} events.")
