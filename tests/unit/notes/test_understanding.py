@@ -56,6 +56,8 @@ def test_the_title_is_the_persons_own_words(text, title):
     [
         ("明天上午9点交表，下午3点开会", [("交表", "03-11 09:00"), ("开会", "03-11 15:00")]),
         ("今天下午3点开会，明天9点交表", [("开会", "03-10 15:00"), ("交表", "03-11 09:00")]),
+        ("每天早晚刷牙", [("刷牙", "03-11 08:00"), ("刷牙", "03-10 20:00")]),
+        ("pills at 8am and 8pm tomorrow", [("pills", "03-11 08:00"), ("pills", "03-11 20:00")]),
         ("买菜\r\n取快递", [("买菜", None), ("取快递", None)]),
         ("周五和周六下午3点理疗", [("理疗", "03-12 15:00"), ("理疗", "03-13 15:00")]),
         ("不用提醒我开会了，提醒我后天交表", [("交表", "03-12 09:00")]),
@@ -95,8 +97,9 @@ def test_priority_comes_from_words_and_else_from_the_due_time(text, priority):
     ("text", "intent"),
     [
         ("我明天有什么事？", ListNotes(TOMORROW, TOMORROW)),
+        ("what's on tomorrow", ListNotes(TOMORROW, TOMORROW)),
         ("show my notes", ListNotes()),
-        ("改到下午三点", ChangeNote(Which(), time_words="下午三点")),
+        ("改到下午四点", ChangeNote(Which(), time_words="下午四点")),
         ("把交报告改到周五", ChangeNote(Which("交报告"), time_words="周五")),
         ("推迟一小时", ChangeNote(Which(), time_words="推迟一小时")),
         ("把买牛奶改成买酸奶", ChangeNote(Which("买牛奶"), title="买酸奶")),

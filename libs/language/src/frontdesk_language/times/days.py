@@ -19,7 +19,8 @@ def candidate_days(parts: Parts, today: date) -> Iterator[tuple[date, date]]:
     if any(abs(n) > most for n, most in zip(lengths, _LONGEST_SHIFT * 2, strict=False)):
         return
     for first in _starts(parts, today):
-        if first is not None:
+        # "Three days after Christmas" may count from the last one; "a year after" may not.
+        if first is not None and not (shift[0] > 0 and first < today and "named" in parts):
             yield shifted(first, shift), shifted(_last(parts, first), shift)
 
 

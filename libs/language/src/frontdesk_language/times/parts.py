@@ -92,6 +92,8 @@ def amended(earlier: Parts, later: Parts) -> Parts:
         dropped |= DAY_KEYS | REPEAT_KEYS
     elif "weekday" in later:
         dropped.add("weekdays")
+    if "hour" in later and not said and earlier.get("hour", 0) >= 17:
+        later = Parts(leaning="pm") | later  # an evening plan moved to 9点 stays in the evening
     if "hour" in later:
         dropped |= CLOCK_KEYS | ({"period"} if "exact" in later else set())
     elif "period" in later and ("period" in earlier or "exact" in earlier):

@@ -44,10 +44,11 @@ _REMINDS_AFTER = re.compile(r"(?:的时候|左右|再|记得|请| )*(?:提醒|�
 _REMINDS_BEFORE = re.compile(r"(?:提醒我|remind me)(?: at| on)? ?$")
 _OPENS = re.compile(
     r"(?:(?<![现正存实])在|(?<![关对由])于|从|大概|大约|最晚|截止到?|\(|@ ?"
-    r"|\b(?:(?:at|on|by|in|for|from|before|around|about|due|until|starting|this|the) ){1,3})$"
+    r"|\b(?:(?:at|on|by|in|for|from|before|around|about|due|until|starting|this|next|the|end of"
+    r"|early|late) ){1,3})$"
 )
 _CLOSES = re.compile(
-    r"(?:的时候|那天|当天|左右|[之以][前后]|前(?![往台面])|开始|\)"
+    r"(?:的时候|那天|当天|左右|假期|(?<=\d)分|[之以][前后内]|前(?![往台面])|开始|\)"
     r"| (?:sharp|approximately|or so)\b)*"
 )
 _STRONG_TOGETHER = (
@@ -94,6 +95,8 @@ def read_phrases(text: str) -> list[Phrase]:
         floor = previous.end if previous else 0
         if previous and len(gap := text[floor : phrase.start]) <= _NEARBY:
             phrase.link = next((link for link, words in _LINKS.items() if words.search(gap)), None)
+            if not gap and "period" in previous.parts and "period" in phrase.parts:
+                phrase.link = "also"  # 每天早晚
         if previous and phrase.link == "range":
             previous.until, previous.end = amended(previous.parts, phrase.parts), phrase.end
             # In "3:00 to 5:00 tomorrow" the day comes last and covers both ends.
@@ -104,7 +107,8 @@ def read_phrases(text: str) -> list[Phrase]:
         phrase.denied = bool(_DENIED_BEFORE.search(before) or _DENIED_AFTER.match(text, phrase.end))
         phrase.describes = bool(_DESCRIBES.match(text, phrase.end))
         phrase.reminds = not phrase.describes and bool(
-            _REMINDS_AFTER.match(text, phrase.end) or _REMINDS_BEFORE.search(before)
+            _REMINDS_AFTER.match(text, phrase.end)
+            or (_REMINDS_BEFORE.search(before) and not (previous and previous.reminds))
         )
         if opening := _OPENS.search(before):
             phrase.start -= len(opening[0])
@@ -150,5 +154,6 @@ def _fit(first: Parts, second: Parts) -> bool:
     if "days_ahead" in first and "day" in second and "weak" in second:
         return False
     shared = first.keys() & second.keys() - {"weak", "lunar"}
-    # 今晚晚上8点 says the evening twice.
-    return not shared or (shared == {"period"} and "hour" not in first)
+    if shared == {"period"} and "hour" not in first:  # 今晚晚上8点 says the evening twice
+        return first["period"] == second["period"] or second["period"] == "night"
+    return not shared

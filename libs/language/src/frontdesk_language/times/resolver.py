@@ -6,11 +6,12 @@ from datetime import datetime, timedelta
 from itertools import zip_longest
 
 from frontdesk_language.text import normalise
-from frontdesk_language.times import chinese
+from frontdesk_language.times.chinese import lengths as chinese
 from frontdesk_language.times.combine import Resolution, combine
 from frontdesk_language.times.days import shifted
 from frontdesk_language.times.english import lengths as english
 from frontdesk_language.times.parts import (
+    CLOCK_KEYS,
     DAY_KEYS,
     Parts,
     amended,
@@ -57,12 +58,12 @@ def resolve_each(text: str, now: datetime, *, given: Parts | None = None) -> lis
     others = [phrase for phrase in phrases if phrase not in listed]
     resolutions = []
     for phrase in listed[:_PHRASES_WEIGHED]:
-        # In 周一和周三下午3点 the clock comes last and covers both days.
-        shared = (
-            Parts()
-            if phrase.parts.keys() & {"hour", "period"}
-            else without(listed[-1].parts, DAY_KEYS)
-        )
+        # What comes last may cover them all: 周一和周三下午3点, "at 8am and 8pm every day".
+        shared = listed[-1].parts
+        if phrase.parts.keys() & {"hour", "period"}:
+            shared = without(shared, CLOCK_KEYS | {"period"})
+        if names_day(phrase.parts) or names_day(given):
+            shared = without(shared, DAY_KEYS)
         resolutions.append(_resolve(text, [phrase, *others], now, given | shared))
         given = carried_over(resolutions[-1].parts)
     spans = tuple(sorted({*resolutions[0].spans, *(phrase.span for phrase in listed)}))
@@ -101,8 +102,6 @@ def reschedule(text: str, due: datetime | None, now: datetime) -> Resolution:
         parts = _as_parts(moved + timedelta(seconds=sign * amount[3]))
         return replace(combine(parts, now), parts=parts)
     given = _as_parts(due)
-    if due.hour >= 17:
-        given["leaning"] = "pm"  # an evening plan moved to 9点 stays in the evening
     if due.date() < now.date() or names_day(resolve(text, now).parts):
         given = without(given, DAY_KEYS)
     return resolve(text, now, given=given)

@@ -78,7 +78,7 @@ _UNDO = re.compile(
 )
 _LIST = re.compile(
     r"^[我都还 ]*(?:有|记了|记过)(?:些?什么|哪些|啥|没有|几[个条件])"
-    rf"(?:.{{0,4}}{_ITEMS}.{{0,4}}|要[做办干]的?.?)?[吗呢]?$"
+    rf"(?:.{{0,4}}{_ITEMS}.{{0,4}}|[要没][做办干完]的?.?)?[吗呢]?$"
     rf"|^[我都还 ]*(?:有{_ITEMS}[吗么没]|需?要[做干](?:些?什么|啥)"
     r"|的(?:待办|备忘录?|日程|安排)(?:事项)?$)"
     r"|^(?:查看|查询|查一?下|看一?[看下]|列出|列一下|显示|打开)"
@@ -92,6 +92,7 @@ _LIST = re.compile(
     r"|^what (?:do|have|did) i (?:have|got|need to do|note)|^(?:do i have )?anything\b"
 )
 _CHANGE = _any_of(
+    r"(?P<which>.*?)改(?:一下|个?时间)[,: ]*(?P<new>.+)",
     r"(?P<which>.*?)(?:的?(?:标题|内容|名字|优先级))?"
     r"(?:修?改|换|挪|调整?|移|设|标记?)[到成为至在](?P<new>.+)",
     r"(?P<which>.*?)(?P<new>(?:推迟|延后|推后|延迟|顺延|延期|往[前后][推挪]|提前|提早).+)",
@@ -164,7 +165,7 @@ def _about_stored_notes(command: str, typed: str, now: datetime) -> Intent | Non
     if _UNDO.fullmatch(command):
         return Undo()
     days = visit_days(command, now)
-    if _LIST.search(without_spans(command, days.spans)):
+    if _LIST.search(command) or _LIST.search(without_spans(command, days.spans)):
         return ListNotes(days.first, days.last)
     if _KEEPS.search(command):
         return None

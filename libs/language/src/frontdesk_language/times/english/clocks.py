@@ -1,7 +1,7 @@
 """English times of day, and clocks in digits."""
 
 from frontdesk_language.numerals import ENGLISH_NUMBER
-from frontdesk_language.times.english.words import COUNTED, HALF, HOUR, MONTH, TO, N
+from frontdesk_language.times.english.words import COUNTED, ENDS_PHRASE, HALF, HOUR, MONTH, TO, N
 from frontdesk_language.times.grammar import (
     Rule,
     clock,
@@ -52,8 +52,9 @@ def _clock_range(hour: str, minute: str, end: str, half: str) -> Parts:
 
 CLOCKS: list[Rule] = [
     *((words, Parts(period=period)) for period, words in PERIODS.items()),
+    (f"(?:(?<=make it )|(?<=make that )|(?<=i mean )|(?<=m, no, ))({HOUR}){ENDS_PHRASE}", clock),
     ("night", weak(Parts(period="evening"))),
-    ("(?:12 ?|twelve |high )?(noon|midnight)(?:ish)?", _clock),
+    ("(?:12(?::00)? ?|twelve |high )?(noon|midnight)(?:ish| 12 o'clock)?", _clock),
     ("mid-? ?day", _clock("noon")),
     ("eod|cob|(?:the )?end of (?:the )?(?:work ?)?day|close of business", Parts(period="dusk")),
     (
@@ -71,7 +72,7 @@ CLOCKS: list[Rule] = [
         rf"(at |^)?({HOUR})[ -](?:(?:oh?|zero)[ -]({HOUR})|({ENGLISH_NUMBER}|[0-5]\d))"
         rf"(?: minutes)?(?: ?({HALF}))?{COUNTED}",
         lambda at, hour, a, b, half: (
-            weak(_clock(hour, number(a or b), half), not (at or half))
+            weak(_clock(hour, number(a or b), half), b.isdigit() and not (at or half))
             if a or b.isdigit() or number(b) > 9
             else None
         ),

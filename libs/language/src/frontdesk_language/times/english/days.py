@@ -209,6 +209,14 @@ DAYS: list[Rule] = [
     (f"({WEEKDAY}) week", lambda day: Parts(weekday=weekday_number(day), shift=(0, 7, 0, 0))),
     (f"(?:mid-? ?|(?:the )?middle of )({MONTH})", lambda month: _date(month, "15")),
     (f"(?:the )?(?:beginning|start) of ({MONTH})", lambda month: _date(month, "1")),
+    (
+        f"({WEEKDAY}) in ({N}) weeks?",
+        lambda day, n: Parts(weeks_ahead=number(n), weekday=weekday_number(day)),
+    ),
+    (
+        f"in ({N}) weeks?,? on ({WEEKDAY})",
+        lambda n, day: Parts(weeks_ahead=number(n), weekday=weekday_number(day)),
+    ),
 ]
 
 
@@ -235,4 +243,10 @@ DIGIT_DATES: list[Rule] = [
     (rf"(\d{{4}})[-/ ](\d\d?)[-/ ]({MONTH})", lambda y, day, month: _date(month, day, y)),
     (rf"({MONTH})[-/](\d\d?)[-/](\d\d)", _date),
     (r"(\d\d?)·(\d\d?)", _date),
+    (r"((?:19|20)\d\d), ?(\d\d?), ?(\d\d?)", lambda y, month, day: _date(month, day, y)),
+    (rf"({MONTH})\.? (\d\d?), (1[3-9]|[2-9]\d)(?=[.!?]?$)", _date),
+    (
+        rf"(\d\d?) ({MONTH}),? (1[3-9]|[2-9]\d)(?=[.!?]?$)",
+        lambda day, month, y: _date(month, day, y),
+    ),
 ]

@@ -103,6 +103,16 @@ LENGTHS: list[Rule] = [
         r"in (\d\d?)(?= ?(?:$|[,!?]|\.$|to\b))",
         lambda minutes: Parts(shift=(0, 0, 0, 60 * int(minutes))),
     ),
+    (f"next {LENGTH}", lambda words: None if "day" in words else Parts(shift=_length(words))),
+    (
+        "(?:this|(?:the )?same) time tomorrow|tomorrow (?:at )?(?:this|(?:the )?same) time",
+        Parts(shift=length([(24, "hour")])),
+    ),
+    ("(?:this|(?:the )?same) time next week", Parts(shift=length([(7 * 24, "hour")]))),
+    (
+        r"in (\d\d?)(['\x22])",
+        lambda n, mark: Parts(shift=length([(int(n), "minute" if mark == "'" else "second")])),
+    ),
 ]
 
 

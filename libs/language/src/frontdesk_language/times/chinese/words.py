@@ -1,0 +1,15 @@
+"""Pieces of pattern that the Chinese rules share."""
+
+from frontdesk_language.numerals import CHINESE_UNDER_100
+from frontdesk_language.times.grammar import (
+    number,
+)
+
+N = CHINESE_UNDER_100
+WEEK = "(?:周|星期|礼拜)"
+WEEKDAY = "(?:[一二三四五六日天]|[1-7](?![0-9点:]))(?![次遍片粒]|小时|分钟)"
+TO = " ?(?:到|至|-|~) ?"
+
+
+def weekday_number(word: str) -> int:
+    return 6 if word in "日天" else number(word) - 1
