@@ -1,0 +1,122 @@
+"""A note as this service keeps it."""
+
+from datetime import datetime, timedelta, tzinfo
+from typing import Any
+
+from pydantic import AwareDatetime
+
+from frontdesk_events.base import Language, Model
+from frontdesk_events.identity import Owner
+from frontdesk_events.notes import Note, NoteStatus
+from frontdesk_events.turns import Turn
+from frontdesk_language.times import Repeat, Resolution, next_occurrence
+
+MAX_AT_ONCE = 200
+"""The most notes that one turn writes."""
+
+_FREQUENCIES = {"hour": "HOURLY", "day": "DAILY", "week": "WEEKLY", "month": "MONTHLY"}
+_WEEKDAYS = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
+
+
+class Content(Model):
+    """What a person can change, and so what undo puts back."""
+
+    title: str
+    priority: int
+    stated_priority: int | None = None
+    status: NoteStatus = "OPEN"
+    due: AwareDatetime | None = None
+    lead: timedelta = timedelta()
+    """How long before the event `due` is."""
+    repeat: Repeat | None = None
+    half_assumed: bool = False
+    ticked_off: AwareDatetime | None = None
+    """The last occurrence that was done before its reminder."""
+
+
+class StoredNote(Model):
+    note_id: str
+    owner: Owner
+    language: Language
+    content: Content
+    version: int = 1
+    updated_at: AwareDatetime
+    written_at: AwareDatetime
+    """When the person last wrote it. Notes written by one turn share this."""
+    written_in: str
+    before: Content | None = None
+    """What the last write replaced. None for a new note, and after an undo."""
+    undone: bool = False
+    reminded_for: AwareDatetime | None = None
+    """The due time of the last reminder. None at or before it fires again."""
+
+    @property
+    def is_open(self) -> bool:
+        return self.content.status == "OPEN"
+
+    @property
+    def reminder(self) -> datetime | None:
+        """When the next reminder is owed, if one is."""
+        due = self.content.due
+        is_told = due and self.reminded_for and due <= self.reminded_for
+        return due if self.is_open and not is_told else None
+
+    def view(self) -> Note:
+        content = self.content
+        return Note(
+            note_id=self.note_id,
+            title=content.title,
+            due=content.due,
+            priority=content.priority,
+            status=content.status,
+            repeat=content.repeat and _rule(content.repeat),
+            version=self.version,
+            updated_at=self.updated_at,
+        )
+
+    def rewritten(self, turn: Turn, content: Content, *, undone: bool = False) -> "StoredNote":
+        return self.but(
+            content=content,
+            version=self.version + 1,
+            updated_at=turn.now,
+            written_at=turn.now,
+            written_in=turn.conversation_id,
+            before=None if undone else self.content,
+            undone=undone,
+        )
+
+    def due_from(self, start: datetime) -> datetime | None:
+        """The due time, which for a series is its first occurrence from `start` on."""
+        due, repeat = self.content.due, self.content.repeat
+        if due and repeat and due < start:
+            return following(repeat, due, start - timedelta(microseconds=1), start.tzinfo)
+        return due
+
+
+def following(repeat: Repeat, due: datetime, after: datetime, zone: tzinfo | None) -> datetime:
+    """A stored time has only an offset, and it is the zone's wall clock that repeats."""
+    return next_occurrence(repeat, due.astimezone(zone), after)
+
+
+def timing(when: Resolution) -> dict[str, Any]:
+    """The fields of `Content` that a time sets."""
+    return {
+        "due": when.due,
+        "lead": when.event - when.due if when.event and when.due else timedelta(),
+        "repeat": when.repeat,
+        "half_assumed": when.half_assumed,
+    }
+
+
+def _rule(repeat: Repeat) -> str:
+    rule = f"FREQ={_FREQUENCIES.get(repeat.unit, 'YEARLY')}"
+    if repeat.every > 1:
+        rule += f";INTERVAL={repeat.every}"
+    if repeat.weekdays:
+        rule += ";BYDAY=" + ",".join(_WEEKDAYS[day] for day in repeat.weekdays)
+    if repeat.day and repeat.day > 28:
+        # A month that is too short uses its last day.
+        rule += f";BYMONTHDAY={','.join(map(str, range(28, repeat.day + 1)))};BYSETPOS=-1"
+    elif repeat.day:
+        rule += f";BYMONTHDAY={repeat.day}"
+    return rule

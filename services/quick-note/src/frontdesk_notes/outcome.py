@@ -1,0 +1,47 @@
+"""What a turn came to: the rows to write, and the one reply."""
+
+from dataclasses import dataclass
+
+from frontdesk_events.errors import ErrorCode, TurnError
+from frontdesk_events.replies import Action, Reply
+from frontdesk_events.turns import Turn
+from frontdesk_notes.note import StoredNote
+from frontdesk_notes.thread import Question, Thread
+
+ROUTE = "quick_note"
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    answer: str
+    written: tuple[StoredNote, ...] = ()
+    shown: tuple[StoredNote, ...] | None = None
+    first_number: int = 1
+    actions: tuple[Action, ...] = ()
+    error: ErrorCode | None = None
+    question: Question | None = None
+
+    def reply(self, turn: Turn) -> Reply:
+        notes = self.written or self.shown
+        return Reply.to(
+            turn,
+            ROUTE,
+            self.answer,
+            error=self.error and TurnError(code=self.error, message=self.answer),
+            actions=self.actions,
+            notes=None if notes is None else tuple(note.view() for note in notes),
+            saved=bool(self.written),
+            awaiting=True,
+        )
+
+    def thread(self, turn: Turn, thread: Thread | None) -> Thread | None:
+        """The thread to store, or None if it stands as it is."""
+        if self.question is None and self.shown is None:
+            return thread.but(question=None) if thread and thread.question else None
+        thread = thread or Thread(
+            conversation_id=turn.conversation_id, user_key=turn.owner.user_key, asked_at=turn.now
+        )
+        if self.shown is not None:
+            shown = tuple(note.note_id for note in self.shown)
+            thread = thread.but(shown=shown, first_number=self.first_number)
+        return thread.but(question=self.question, asked_at=turn.now)

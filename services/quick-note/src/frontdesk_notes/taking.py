@@ -1,0 +1,85 @@
+"""Saving new notes, and asking for what a draft lacks."""
+
+from collections.abc import Iterator, Sequence
+
+from frontdesk_events.errors import ErrorCode
+from frontdesk_events.turns import Turn
+from frontdesk_notes.note import Content, StoredNote, timing
+from frontdesk_notes.outcome import Outcome
+from frontdesk_notes.thread import Question, Unfinished
+from frontdesk_notes.understanding import NoteReading, draft_of
+from frontdesk_notes.wording import Wording
+
+_ILLEGAL = ("no_such_date", "no_such_time", "past")
+
+
+def take(
+    turn: Turn,
+    planned: Sequence[NoteReading],
+    waiting: Sequence[Unfinished],
+    ids: Iterator[str],
+    say: Wording,
+) -> Outcome:
+    """Saves the notes that are whole, and asks about the first of the rest."""
+    drafts: list[Unfinished] = []
+    whole: dict[object, NoteReading] = {}
+    for reading in planned:
+        if draft := unfinished(reading):
+            drafts.append(draft)
+        else:
+            whole[reading.title, reading.when.due] = reading
+    readings = list(whole.values())
+    notes = tuple(new_note(turn, reading, next(ids)) for reading in readings)
+    drafts += waiting
+    if not notes:
+        return ask_for(drafts, say)
+
+    lines = [say.note(n.content) + say.guess(r.when) for n, r in zip(notes, readings, strict=True)]
+    answer = say.report("saved", lines)
+    actions = tuple(say.undo_button(note, named=len(notes) > 1) for note in notes)
+    if not drafts:
+        return Outcome(say.sentences(answer, say("undo_hint")), notes, actions=actions)
+    asked = ask_for(drafts, say)
+    answer = say.sentences(answer, asked.answer)
+    return Outcome(answer, notes, actions=actions, error=asked.error, question=asked.question)
+
+
+def ask_for(drafts: Sequence[Unfinished], say: Wording) -> Outcome:
+    first = drafts[0]
+    question = say(first.problem)
+    if first.title:
+        state = say("unchanged" if first.note_id else "unsaved", title=first.title)
+        question = say.sentences(state, question)
+    return Outcome(
+        question,
+        error=ErrorCode.INVALID_DATE if first.problem in _ILLEGAL else None,
+        question=Question(drafts=tuple(drafts)),
+    )
+
+
+def unfinished(reading: NoteReading) -> Unfinished | None:
+    if (draft := draft_of(reading)) is None:
+        return None
+    return Unfinished(
+        title=draft.title,
+        parts=dict(draft.parts),
+        stated_priority=draft.stated_priority,
+        problem=reading.when.reason or "which_title",
+    )
+
+
+def new_note(turn: Turn, reading: NoteReading, note_id: str) -> StoredNote:
+    return StoredNote(
+        note_id=note_id,
+        owner=turn.owner,
+        language=turn.language,
+        content=Content(
+            title=reading.title,
+            priority=reading.priority,
+            stated_priority=reading.stated_priority,
+            **timing(reading.when),
+        ),
+        updated_at=turn.now,
+        written_at=turn.now,
+        written_in=turn.conversation_id,
+    )

@@ -1,0 +1,130 @@
+"""What patients read or hear, put together from `wording.toml`."""
+
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from importlib.resources import files
+from typing import Any, Literal
+
+from frontdesk_events.base import Language
+from frontdesk_events.interactions import NoteInteraction
+from frontdesk_events.replies import Action
+from frontdesk_language.times import Repeat, Resolution
+from frontdesk_notes.note import Content, StoredNote
+
+_ENTRIES = tomllib.loads(files(__package__).joinpath("wording.toml").read_text("utf-8"))
+_NEAR_DAYS = {-1: "yesterday", 0: "today", 1: "tomorrow", 2: "day_after_tomorrow"}
+_LABEL_LENGTH = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    language: Language
+    style: str
+    now: datetime
+    """In the tenant's zone."""
+    voice: bool = False
+
+    def __call__(self, key: str, **values: object) -> str:
+        return str(self._entry(key).format(**values))
+
+    def sentences(self, *sentences: str) -> str:
+        """A sentence after a numbered list starts a new line."""
+        gap = "\n" if any("\n" in sentence for sentence in sentences) else self("gap")
+        return gap.join(filter(None, sentences))
+
+    def report(self, key: str, lines: Sequence[str]) -> str:
+        """What was done, to one note or to several."""
+        if len(lines) == 1:
+            return self(key, note=lines[0])
+        return self.numbered(self(f"{key}_several", count=len(lines)), lines)
+
+    def numbered(self, heading: str, lines: Sequence[str], first: int = 1) -> str:
+        items = (self("item", number=n, note=line) for n, line in enumerate(lines, first))
+        return (self("gap") if self.voice else "\n").join((heading, *items))
+
+    def note(self, content: Content) -> str:
+        if content.due is None:
+            return self("untimed", title=content.title)
+        due = content.due.astimezone(self.now.tzinfo)
+        when = self.moment(due)
+        if content.lead:
+            event = due + content.lead
+            at = self.clock(event) if event.date() == due.date() else self.moment(event)
+            when = self("with_lead", when=when, event=at, lead=self._length(content.lead))
+        if content.repeat:
+            when = self("repeating", every=self._every(content.repeat), when=when)
+        return self("timed", title=content.title, when=when)
+
+    def guess(self, when: Resolution) -> str:
+        """Owns up to the part of a time that the person did not say."""
+        at = when.event or when.due
+        if at and when.clock_assumed:
+            return self("clock_assumed", clock=self.clock(at))
+        if at and when.half_assumed:
+            return self("half_assumed", half=self._entry("halves")[at.hour])
+        return ""
+
+    def moment(self, at: datetime) -> str:
+        at = at.astimezone(self.now.tzinfo)
+        return self("moment", day=self.day(at.date()), clock=self.clock(at))
+
+    def clock(self, at: datetime) -> str:
+        hour = at.hour % 12 or (0 if at.hour == 0 and self.language == "zh" else 12)
+        half = self._entry("halves")[at.hour]
+        return self("clock" if at.minute else "whole_hour", half=half, hour=hour, minute=at.minute)
+
+    def day(self, day: date) -> str:
+        written = self(
+            "date" if day.year == self.now.year else "date_with_year",
+            year=day.year,
+            month=self._entry("months")[day.month - 1],
+            day=day.day,
+            weekday=self._entry("weekdays")[day.weekday()],
+        )
+        near = _NEAR_DAYS.get((day - self.now.date()).days)
+        return self("near_day", near=self(near), date=written) if near else written
+
+    def undo_button(self, note: StoredNote, *, named: bool) -> Action:
+        return self.button("DELETE_NOTE", note, "undo_named" if named else "undo")
+
+    def button(
+        self,
+        kind: Literal["COMPLETE_NOTE", "DELETE_NOTE"],
+        note: StoredNote,
+        label: str,
+        n: int = 0,
+    ) -> Action:
+        title = note.content.title
+        if len(title) > _LABEL_LENGTH:
+            title = title[: _LABEL_LENGTH - 1] + "…"
+        tap = NoteInteraction(type=kind, note_id=note.note_id)
+        return Action.of(self(f"button_{label}", title=title, number=n), tap)
+
+    def _length(self, length: timedelta) -> str:
+        minutes = round(length.total_seconds() / 60)
+        unit, size = next(
+            (unit, size)
+            for unit, size in (("day", 1440), ("hour", 60), ("minute", 1))
+            if minutes % size == 0
+        )
+        return self._count(minutes // size, unit)
+
+    def _count(self, count: int, unit: str) -> str:
+        return self(unit if count == 1 else f"{unit}s_counted", count=count)
+
+    def _every(self, repeat: Repeat) -> str:
+        if repeat.every == 1:
+            every = self(f"every_{repeat.unit}")
+        else:
+            every = self("every", length=self._count(repeat.every, repeat.unit))
+        if len(repeat.weekdays) < 2 and (repeat.every > 1 or not repeat.weekdays):
+            return every
+        days = self("comma").join(self._entry("weekdays")[day] for day in repeat.weekdays)
+        return self("weekly" if repeat.every == 1 else "every_on", every=every, days=days)
+
+    def _entry(self, key: str) -> Any:
+        entry = _ENTRIES[key]
+        variant = (self.voice and entry.get("voice")) or entry.get(self.style) or entry
+        return variant[self.language]
