@@ -1,10 +1,13 @@
 """Wires the sandbox hospital. `create_app().openapi()` is the hospital contract."""
 
+import warnings
 from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import SecretStr, ValidationError
+from pydantic.warnings import UnsupportedFieldAttributeWarning
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from frontdesk_messaging.database import Database, DatabaseUnavailable
@@ -46,15 +49,18 @@ class Settings(BaseSettings):
 
 
 def create_app() -> FastAPI:
+    # FastAPI silences this while it builds a field, but our models put off building until use.
+    warnings.filterwarnings("ignore", category=UnsupportedFieldAttributeWarning)
     app = http_app(
         "frontdesk hospital contract",
         version="1",
         description=DESCRIPTION,
         openapi_tags=TAGS,
         separate_input_output_schemas=False,
-        exception_handlers={DatabaseUnavailable: _unavailable},
+        generate_unique_id_function=lambda route: route.name,
+        exception_handlers={DatabaseUnavailable: _unavailable, RequestValidationError: _malformed},
     )
-    app.router.routes.extend(contract.router.routes)
+    app.include_router(contract.router)
     app.include_router(control.router)
     return app
 
@@ -99,3 +105,9 @@ def main() -> None:
 
 async def _unavailable(_: Request, outage: Exception) -> Response:
     return JSONResponse({"detail": str(outage)}, 503)
+
+
+async def _malformed(_: Request, error: RequestValidationError) -> Response:
+    """FastAPI's own answer quotes the input, and fails on one that is not valid Unicode."""
+    problems = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors())
+    return JSONResponse({"detail": "; ".join(problems)}, 422)

@@ -16,7 +16,7 @@ from frontdesk_sandbox.faults import Fault
 from frontdesk_sandbox.records import Records
 from frontdesk_sandbox.web import Failure, sandbox
 
-router = APIRouter(prefix="/control", tags=["sandbox control"])
+router = APIRouter(prefix="/control", tags=["sandbox control"], responses={422: {"model": Failure}})
 
 
 class HoldEntry(Model):

@@ -22,6 +22,7 @@ Result = TypeVar("Result")
 _ROWS = TypeAdapter(Rows)
 
 # Lapsed holds come with every batch, so that their places are back before any rule looks.
+# With `=` for the `<>`, a plan made on an empty table scans the whole of the patients' index.
 _LOAD = """
 WITH held AS (
     SELECT * FROM sandbox.holds WHERE patient_id = ANY($2)
@@ -30,7 +31,7 @@ WITH held AS (
 ), booked AS (
     SELECT * FROM sandbox.appointments
     WHERE patient_id = ANY($2) AND status = 'BOOKED' AND day >= $6
-    UNION SELECT * FROM sandbox.appointments WHERE slot_id = ANY($4) AND status = 'BOOKED'
+    UNION SELECT * FROM sandbox.appointments WHERE slot_id = ANY($4) AND status <> 'CANCELLED'
 )
 SELECT json_build_object(
     'slots', ARRAY(
