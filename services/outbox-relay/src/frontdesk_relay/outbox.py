@@ -65,15 +65,14 @@ class Outbox:
             raise NotReady(f"nothing published for {stalled:.0f} s")
 
     async def run(self) -> None:
-        delays = backoff()
+        delays, reported_at = backoff(), None
         while True:
-            before = self._last_pass
             try:
                 await self._run_session()
             except (*OUTAGES, NotReady) as outage:
-                if self._last_pass != before:
+                if reported_at != self._last_pass:
                     log.warning("the %s outbox must wait: %r", self.schema, outage)
-                    delays = backoff()
+                    delays, reported_at = backoff(), self._last_pass
                 await asyncio.sleep(next(delays))
 
     async def _run_session(self) -> None:
