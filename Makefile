@@ -5,7 +5,7 @@ RECENT := import sys; sys.exit(sys.version_info < (3, 11))
 PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11; do \
 	$$python -c '$(RECENT)' 2>/dev/null && echo $$python && break; done)
 
-.PHONY: up down install test lint eval bench revision lock
+.PHONY: up down install test lint eval bench chaos revision lock
 
 up: install
 	@$(BIN)/frontdesk up $(ARGS)
@@ -39,6 +39,9 @@ eval: install
 
 bench: install
 	@$(BIN)/python -m bench $(ARGS)
+
+chaos: install
+	@$(BIN)/python -m chaos $(ARGS)
 
 # make revision SERVICE=quick-note MESSAGE="Add tags", or FRESH=1 to rewrite the first revision.
 revision: install

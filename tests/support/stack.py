@@ -1,13 +1,17 @@
 """A whole local stack, driven through the real `frontdesk` command."""
 
+import asyncio
 import json
 import os
 import subprocess
 import sys
 import time
+from contextlib import asynccontextmanager, suppress
 from datetime import timedelta
 from functools import cached_property
 from pathlib import Path
+
+import psutil
 
 from frontdesk_cli.home import Home
 from frontdesk_cli.local.environment import role_url
@@ -83,6 +87,22 @@ class Stack:
         while (result := self.cli("status", check=False)).returncode:
             assert time.monotonic() < deadline, result.stdout + result.stderr
             time.sleep(0.5)
+
+    @asynccontextmanager
+    async def paused(self, name):
+        """SIGSTOP for a process and its children: an outage that the supervisor cannot end."""
+        root = psutil.Process((await asyncio.to_thread(self.process, name))["pid"])
+        root.suspend()
+        children = root.children(recursive=True)
+        try:
+            for child in children:
+                with suppress(psutil.NoSuchProcess):
+                    child.suspend()
+            yield
+        finally:
+            for process in (*children, root):
+                with suppress(psutil.NoSuchProcess):
+                    process.resume()
 
     def log(self, name):
         return Home(self.home).log(name).read_text("utf-8")

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 
 import aiohttp
 
+from frontdesk_events.identity import user_key
+
 SEARCH = "明天上午呼吸科主任医师的号"
 
 
@@ -106,6 +108,10 @@ class Terminal:
         self.token = stack.token(self.user, **claims)
         self.conversation_id = None
         self.seen = None
+
+    @property
+    def user_key(self):
+        return user_key(self.claims.get("tenant", "demo"), "default", "local", self.user)
 
     def again(self, **claims):
         """The same user in a new conversation."""

@@ -1,0 +1,1 @@
+"""frontdesk beside its peer, on one machine in one run: `make bench`."""

@@ -1,0 +1,125 @@
+"""The side-by-side measurements. Systems take turns, so that drift touches all of them."""
+
+from contextlib import AsyncExitStack
+from statistics import median
+
+from bench.load import closed_loop, open_loop
+from bench.peer import running_peer
+from bench.report import table
+
+OUR_CLIENTS = (128, 256, 512)
+PEER_CLIENTS = (8, 32)
+PEER_WORKERS = (2, 3)
+PEER, PEER_OVER_HTTP = "peer", "peer, same hospital"
+
+
+async def start_peers(resources: AsyncExitStack, options, ours):
+    """Each variant of the peer, at the worker count that suits it best."""
+
+    def started(name, workers, **variant):
+        return running_peer(
+            name, options.peer, ours.stack, ours.clinics, workers=workers, **variant
+        )
+
+    rates = {}
+    for workers in PEER_WORKERS:
+        async with started(PEER, workers) as peer:
+            rates[workers] = (await _best(peer, "note", PEER_CLIENTS[-1:], options))[1]
+    workers = max(rates, key=rates.get)
+    print(f"The peer runs {workers} workers.\n")
+    variants = {
+        PEER: {},
+        PEER_OVER_HTTP: {"hospital": True},
+        "peer, not durable": {"durability": "exit"},
+    }
+    return {
+        name: await resources.enter_async_context(started(name, workers, **variant))
+        for name, variant in variants.items()
+    }
+
+
+async def throughput(flow, ours, peers, options):
+    """Prints the comparison, and returns each system's median rate."""
+    systems = [ours, *(p for p in peers.values() if flow == "booking" or p.name != PEER_OVER_HTTP)]
+    clients = {
+        system: (
+            await _best(system, flow, OUR_CLIENTS if system is ours else PEER_CLIENTS, options)
+        )[0]
+        for system in systems
+    }
+    rounds = {system: [] for system in systems}
+    for _ in range(options.rounds):
+        for system in systems:
+            run = getattr(system, flow)
+            rounds[system].append(await closed_loop(system, run, clients[system], options.seconds))
+            await system.settle()
+
+    rates = {system.name: median(r.rate for r in rounds[system]) for system in systems}
+    cpu = {
+        system: {
+            name: median(r.cpu_ms_per_turn[name] for r in rounds[system])
+            for name in rounds[system][0].cpu_seconds
+        }
+        for system in systems
+    }
+    table(
+        f"Throughput, {flow} turns",
+        ["System", "Clients", "Turns/s", "Rounds", "frontdesk ÷ it", "CPU ms a turn", "p50 ms"],
+        [
+            [
+                system.name,
+                clients[system],
+                f"{rates[system.name]:.0f}",
+                ", ".join(f"{r.rate:.0f}" for r in rounds[system]),
+                rates[ours.name] / rates[system.name],
+                sum(cpu[system].values()) - cpu[system]["driver"],
+                f"{median(r.percentile(0.5) for r in rounds[system]):.0f}",
+            ]
+            for system in systems
+        ],
+    )
+    grouping = await ours.units_per_commit()
+    table(
+        f"frontdesk by process, {flow} turns",
+        ["Process", "CPU ms a turn", "Units a commit, so far"],
+        [[name, used, grouping.get(name, "")] for name, used in cpu[ours].items()],
+    )
+    if flow == "booking":
+        share = median(r.cards / (r.turns * 2 / 3) for r in rounds[ours])
+        print(f"{share:.0%} of cards came within their turn's stream.\n")
+    return rates
+
+
+async def tail_latency(flow, ours, peer, rate, options):
+    rows = []
+    for system in (ours, peer):
+        rounds = []
+        for _ in range(options.rounds):
+            rounds.append(await open_loop(system, getattr(system, flow), rate, options.seconds))
+        await system.settle()
+        rows.append([system.name, *(median(r.percentile(p) for r in rounds) for p in (0.5, 0.99))])
+    table(f"Open loop, {rate:.0f} {flow} turns a second", ["System", "p50 ms", "p99 ms"], rows)
+
+
+async def one_user(flow, ours, peer, options):
+    rounds = {ours: [], peer: []}
+    for _ in range(options.rounds):
+        for system, measured in rounds.items():
+            measured.append(
+                await closed_loop(system, getattr(system, flow), 1, options.seconds / 4)
+            )
+    rows = []
+    for kind in rounds[ours][0].latencies:
+        mine, theirs = (median(r.median(kind) for r in measured) for measured in rounds.values())
+        rows.append([kind, mine, theirs, mine / theirs])
+    table("One user, median ms", ["Turn", ours.name, peer.name, "Ratio"], rows)
+    await ours.settle()
+
+
+async def _best(system, flow, candidates, options):
+    """The number of clients with the highest rate, after a warm-up, and that rate."""
+    run = getattr(system, flow)
+    await closed_loop(system, run, candidates[0], 2)
+    rates = {n: (await closed_loop(system, run, n, options.seconds / 3)).rate for n in candidates}
+    await system.settle()
+    return max(rates.items(), key=lambda item: item[1])

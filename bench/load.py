@@ -1,0 +1,147 @@
+"""Drives a system on loopback, in a closed or an open loop, and times every turn."""
+
+import asyncio
+import json
+import random
+import statistics
+import time
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import dataclass
+
+import aiohttp
+import psutil
+
+TURNS_PER_CONVERSATION = 3
+
+
+def check(holds, detail):
+    if not holds:
+        raise AssertionError(f"the benchmark got a wrong answer: {detail}")
+
+
+class TurnedAway(Exception):
+    """The system was busy, and said so. Only the overload run expects it."""
+
+
+class Client:
+    """The same HTTP client and SSE parsing for both systems."""
+
+    def __init__(self, http):
+        self._http = http
+        self.latencies = defaultdict(list)
+        self.refusals = defaultdict(list)
+        self.cards = 0
+
+    async def turn(self, kind, url, body, headers=None):
+        started = time.perf_counter()
+        async with self._http.post(url, json=body, headers=headers) as response:
+            stream = (await response.read()).decode()
+        if response.status in (429, 503) and "Retry-After" in response.headers:
+            self.refusals[kind].append((time.perf_counter() - started) * 1000)
+            raise TurnedAway
+        self.latencies[kind].append((time.perf_counter() - started) * 1000)
+        check(response.status == 200, stream)
+        events = {}
+        for block in stream.split("event: ")[1:]:
+            name, _, rest = block.partition("\ndata: ")
+            events[name] = rest.partition("\n")[0]
+        check(name == "completed", stream)
+        return Events(events)
+
+
+class Events(dict):
+    """The last event of each name, parsed when it is asked for."""
+
+    def __getitem__(self, name):
+        check(name in self, f"no {name} in {self}")
+        return json.loads(super().__getitem__(name))
+
+
+@dataclass(frozen=True)
+class Measurement:
+    turns: int
+    seconds: float
+    latencies: dict
+    refusals: dict
+    cpu_seconds: dict
+    cards: int
+
+    @property
+    def rate(self):
+        return self.turns / self.seconds
+
+    @property
+    def cpu_ms_per_turn(self):
+        return {name: 1000 * used / self.turns for name, used in self.cpu_seconds.items()}
+
+    def median(self, kind):
+        return statistics.median(self.latencies[kind])
+
+    def percentile(self, share):
+        ranked = sorted(ms for kind in self.latencies.values() for ms in kind)
+        return ranked[min(int(len(ranked) * share), len(ranked) - 1)]
+
+
+def cpu_seconds(pids):
+    """Of whole process trees, with children that have exited."""
+    used = {"driver": time.process_time()}
+    for name, pid in pids.items():
+        root, used[name] = psutil.Process(pid), 0.0
+        for process in (root, *root.children(recursive=True)):
+            with suppress(psutil.NoSuchProcess):
+                used[name] += sum(process.cpu_times()[:4])
+    return used
+
+
+async def closed_loop(system, flow, clients, seconds):
+    """Each client starts a conversation as soon as its last one ends, until the time is up."""
+
+    async def run(client):
+        deadline = time.perf_counter() + seconds
+
+        async def converse(number):
+            while time.perf_counter() < deadline:
+                await flow(client, number)
+
+        async with asyncio.TaskGroup() as group:
+            for number in range(clients):
+                group.create_task(converse(number))
+
+    return await _measured(system, run)
+
+
+async def open_loop(system, flow, turns_per_second, seconds):
+    """Conversations arrive at random, at a set rate, whether or not the system keeps up."""
+
+    async def run(client):
+        arrivals, started, due = random.Random(7), time.perf_counter(), 0.0
+        async with asyncio.TaskGroup() as group:
+            for number in range(int(turns_per_second * seconds / TURNS_PER_CONVERSATION)):
+                due += arrivals.expovariate(turns_per_second / TURNS_PER_CONVERSATION)
+                await asyncio.sleep(started + due - time.perf_counter())
+                group.create_task(flow(client, number))
+
+    return await _measured(system, run)
+
+
+async def _measured(system, run):
+    timeout = aiohttp.ClientTimeout(total=60)
+    connector = aiohttp.TCPConnector(limit=0, keepalive_timeout=2)
+    async with aiohttp.ClientSession(
+        connector=connector, timeout=timeout, cookie_jar=aiohttp.DummyCookieJar()
+    ) as http:
+        client = Client(http)
+        await system.prepare()
+        before, started = cpu_seconds(system.pids), time.perf_counter()
+        await run(client)
+        seconds, after = time.perf_counter() - started, cpu_seconds(system.pids)
+    await system.check_rows()
+    return Measurement(
+        turns=sum(map(len, client.latencies.values())),
+        seconds=seconds,
+        latencies=client.latencies,
+        refusals=client.refusals,
+        cpu_seconds={name: after[name] - before[name] for name in after},
+        cards=client.cards,
+    )

@@ -1,0 +1,67 @@
+"""What the simulated patients say."""
+
+import asyncio
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from tests.support.terminal import Ledger, session
+
+ERRANDS = (
+    *("交实验报告", "去药房取药", "量血压", "给女儿打电话", "带医保卡去复查", "空腹抽血"),
+    *("缴住院押金", "把片子拿给王医生", "做康复训练", "买胰岛素针头", "接孙子放学", "换纱布"),
+)
+DAYS = ("明天", "后天", "下周三", "下周五", "三天后", "大后天")
+HOURS = ("上午9点", "下午三点半", "晚上8点", "早上七点", "10:45", "中午12点")
+NOTES = ("提醒我{day}{hour}{errand}", "{day}{hour}记得{errand}", "帮我记一下，{day}{hour}{errand}")
+ENGLISH_ERRANDS = ("pick up the prescription", "call the clinic", "check my blood sugar")
+ENGLISH_TIMES = ("tomorrow at 9am", "next Friday at 3:30 pm", "in two days at noon")
+SEARCHES = ("{day}{department}的号", "我想挂{day}的{department}", "帮我约一下{department}，{day}")
+
+
+@dataclass(frozen=True)
+class Clinic:
+    department_id: str
+    department: str
+    day: date
+
+
+def a_note(random):
+    """A sentence, and the title that it must be saved under."""
+    if random.random() < 0.15:
+        errand = random.choice(ENGLISH_ERRANDS)
+        return f"remind me to {errand} {random.choice(ENGLISH_TIMES)}", errand
+    errand, day, hour = (random.choice(words) for words in (ERRANDS, DAYS, HOURS))
+    return random.choice(NOTES).format(day=day, hour=hour, errand=errand), errand
+
+
+def a_search(random, clinic):
+    day = f"{clinic.day.month}月{clinic.day.day}日"
+    return random.choice(SEARCHES).format(day=day, department=clinic.department)
+
+
+async def open_clinics(stack):
+    """Every adult clinic of the next days, given enough places that nobody loses a race."""
+    today = datetime.now(ZoneInfo("Asia/Shanghai")).date()
+    days = {"first": str(today + timedelta(2)), "last": str(today + timedelta(12))}
+    key = {"Authorization": f"Bearer {stack.settings['FRONTDESK_HOSPITAL_READ_KEY']}"}
+    slots = []
+    async with session() as http:
+
+        async def read(path, **query):
+            async with http.get(stack.hospital_url + path, params=query, headers=key) as response:
+                return await response.json()
+
+        for department in (await read("/v1/directory"))["departments"]:
+            if department["name"] != "儿科":
+                found = await read("/v1/slots", departmentId=department["departmentId"], **days)
+                ledger = Ledger(http, stack)
+                await asyncio.gather(
+                    *(ledger.change(slot["slotId"], remaining=1000) for slot in found["slots"])
+                )
+                slots += found["slots"]
+    clinics = (
+        Clinic(slot["departmentId"], slot["department"], date.fromisoformat(slot["startsAt"][:10]))
+        for slot in slots
+    )
+    return list(dict.fromkeys(clinics))

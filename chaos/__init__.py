@@ -1,0 +1,1 @@
+"""Kills and pauses everything under load, then checks what was told: `make chaos`."""

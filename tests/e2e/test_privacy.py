@@ -1,0 +1,97 @@
+import json
+
+import asyncpg
+import pytest
+from redis.asyncio import Redis
+
+from frontdesk_cli.services import SERVICES
+from frontdesk_events import topics
+from tests.support.terminal import Refused, eventually, unique
+from tests.support.topics import command_events, records_in
+
+
+@pytest.fixture
+async def database(stack):
+    connection = await asyncpg.connect(stack.admin_database_url)
+    yield connection
+    await connection.close()
+
+
+async def tables_holding(database, text):
+    query = "SELECT schemaname || '.' || tablename FROM pg_tables WHERE schemaname = ANY($1)"
+    holding = set()
+    for (table,) in await database.fetch(query, [each.schema for each in SERVICES.values()]):
+        if await database.fetchval(f"SELECT 1 FROM {table} t WHERE strpos(t::text, $1) > 0", text):
+            holding.add(table)
+    return holding
+
+
+async def cache_holds(stack, patient):
+    async with Redis.from_url(stack.redis_url) as redis:
+        return bool(await redis.keys(f"*{patient.user_key}*"))
+
+
+@pytest.fixture
+async def marked(terminal, stack):
+    """A user whose words and patient label carry a marker, with a note, reminder and booking."""
+    marker, binding = unique("zq").replace("-", ""), unique()
+    patient = terminal(patients=[f"{binding}={marker}"])
+    await patient.say(f"提醒我明天上午9点联系{marker}")
+    await patient.say(f"提醒我2月30日联系{marker}")
+    await patient.say(f"{marker}今天天气怎么样")
+    with pytest.raises(Refused):
+        await patient.say(f"{marker}\0")
+    patient = patient.again()
+    summary = await patient.reach_summary()
+    assert marker in summary.answer
+    await patient.say("确认")
+    await eventually(lambda: command_events(stack, binding))
+    return patient, marker, summary.prepared["commandId"]
+
+
+async def test_words_labels_and_secrets_reach_no_log_metric_audit_row_or_public_topic(
+    marked, stack, http, database
+):
+    patient, marker, _ = marked
+    secrets = list(json.loads((stack.home / "secrets.json").read_text()).values())
+
+    outputs = {path.name: path.read_text("utf-8") for path in (stack.home / "logs").iterdir()}
+    for process in stack.status()["processes"]:
+        for path in ("/metrics", "/health/ready") if "url" in process else ():
+            async with http.get(process["url"] + path) as response:
+                outputs[process["name"] + path] = await response.text()
+    for topic in (topics.command_events("demo"), topics.notices("demo")):
+        outputs[topic] = str([(r.key, r.value, r.headers) for r in await records_in(stack, topic)])
+
+    for private in (marker, patient.token, *secrets):
+        assert [name for name, output in outputs.items() if private in output] == []
+    holding = await tables_holding(database, marker)
+    assert "notes.notes" in holding
+    assert not [table for table in holding if "audit" in table or "sandbox" in table]
+
+
+async def test_erasing_leaves_the_audit_log_and_nothing_that_was_said(marked, stack, database):
+    patient, marker, command_id = marked
+    bystander = patient.again(tenant="other")
+    await bystander.say("提醒我明天上午9点交报告")
+    audited = stack.cli("audit", command_id).stdout
+    assert await cache_holds(stack, patient)
+
+    printed = stack.cli("erase", "--user", patient.user).stdout
+
+    assert await tables_holding(database, marker) == set()
+    assert not await cache_holds(stack, patient)
+    assert "Kafka" in printed and stack.cli("audit", command_id).stdout == audited
+    assert (await patient.get(f"/agent/commands/{command_id}"))["status"] == "SUCCEEDED"
+    assert len((await bystander.get("/agent/notes"))["notes"]) == 1
+    assert (await patient.again().say("提醒我明天上午9点交报告")).result["notes"]
+
+
+async def test_every_table_but_the_outboxes_has_a_retention(database):
+    lacking = await database.fetch(
+        """SELECT table_name FROM information_schema.columns WHERE table_schema = ANY($1)
+           GROUP BY table_schema, table_name HAVING NOT bool_or(column_name = 'keep_until')""",
+        [each.schema for each in SERVICES.values() if each.schema != "sandbox"],
+    )
+
+    assert {name for (name,) in lacking} == {"outbox", "alembic_version"}
