@@ -42,6 +42,7 @@ class Focus(Model):
 class Exchange(Model):
     said: str
     answer: str
+    route: str = Field("", description="Who answered, which decides whether a model may see it.")
 
 
 class Turn(Model):
@@ -89,6 +90,7 @@ class TurnRouted(TurnEvent):
     route: str
     source: RouteSource
     offered: bool = Field(False, description="Take it only if it plainly answers the skill.")
+    model_calls: int = Field(0, description="Those that routing took.")
     declined_by: tuple[str, ...] = ()
 
     @property

@@ -3,22 +3,38 @@
 import tomllib
 from importlib.resources import files
 
+from frontdesk_events.base import Language
 from frontdesk_events.replies import Reply
 from frontdesk_events.turns import Turn
-from frontdesk_router.understanding import CHAT, EMERGENCY, SELF_HARM, UNSURE, Understanding
+from frontdesk_router.understanding import CHAT, EMERGENCY, SELF_HARM, UNSURE, Topic, Understanding
 from frontdesk_service.tenants import Tenant
 
 _WORDING = tomllib.loads(files(__package__).joinpath("wording.toml").read_text("utf-8"))
+# A model knows nothing of this hospital's staff, rooms or hours, and would make them up.
+_OPEN_TO_A_MODEL = frozenset(Topic) - {Topic.HUMAN, Topic.WHERE_OR_HOURS}
 
 
-def answer(turn: Turn, route: str, understanding: Understanding, tenant: Tenant) -> Reply:
-    text, language = turn.text or "", turn.language
+def subject(turn: Turn, route: str, understanding: Understanding) -> tuple[str, str]:
+    """The route to report, and the entry of the wording that answers the turn."""
+    text = turn.text or ""
     if route == EMERGENCY:
-        entry = "self_harm" if understanding.emergency(text) == SELF_HARM else "emergency"
-    elif turn.focus.awaiting == EMERGENCY and understanding.says_not_urgent(text):
-        route, entry = CHAT, "not_urgent"
-    else:
-        entry = UNSURE if route == UNSURE else understanding.small_talk(text)
-    examples = _WORDING["examples_by_hand" if tenant.chat_only else "examples"][language]
-    words = _WORDING[entry][language].format(desk=tenant.staffed_desk[language], examples=examples)
+        return route, "self_harm" if understanding.emergency(text) == SELF_HARM else "emergency"
+    if turn.focus.awaiting == EMERGENCY and understanding.says_not_urgent(text):
+        return CHAT, "not_urgent"
+    return route, UNSURE if route == UNSURE else understanding.small_talk(text)
+
+
+def is_small_talk(turn: Turn, entry: str) -> bool:
+    return turn.text is not None and entry in _OPEN_TO_A_MODEL
+
+
+def answer(turn: Turn, route: str, entry: str, tenant: Tenant) -> Reply:
+    language = turn.language
+    words = _WORDING[entry][language].format(
+        desk=tenant.staffed_desk[language], examples=examples(tenant, language)
+    )
     return Reply.to(turn, route, words, awaiting=route == EMERGENCY)
+
+
+def examples(tenant: Tenant, language: Language) -> str:
+    return str(_WORDING["examples_by_hand" if tenant.chat_only else "examples"][language])

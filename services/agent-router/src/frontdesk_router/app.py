@@ -1,6 +1,7 @@
 from functools import cache
 
 from frontdesk_events import topics
+from frontdesk_llm.engines import Engines
 from frontdesk_messaging.service import Service, run_service
 from frontdesk_router.handlers import Router, handlers
 from frontdesk_router.tables import metadata
@@ -17,7 +18,8 @@ async def wire(service: Service) -> None:
         }
     except DataError as error:
         raise ConfigurationError(str(error)) from None
-    service.consume(topics.TURNS, handlers, Router(service, understandings))
+    engines = Engines(service.process, service.config, service.hints.send)
+    service.consume(topics.TURNS, handlers, Router(service, understandings, engines))
 
 
 def main() -> None:

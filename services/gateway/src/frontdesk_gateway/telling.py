@@ -52,7 +52,7 @@ def tell_reply(conversation: Conversation, reply: Reply, now: datetime) -> Chang
         conversation,
         reply.turn_id,
         events,
-        exchange=Exchange(said=turn.said, answer=reply.answer),
+        exchange=Exchange(said=turn.said, answer=reply.answer, route=reply.route),
         saved=reply.saved,
         card_follows=reply.card_follows,
         catalog=reply.catalog,

@@ -1,0 +1,103 @@
+"""One call to a model, in terms that every dialect shares."""
+
+from collections.abc import AsyncGenerator, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+from typing import Any, Literal, Protocol, Self, TypedDict
+
+from pydantic import BaseModel
+
+# Dropped before common servers close them, at five seconds, so that no call meets a closing one.
+IDLE_CONNECTION_SECONDS = 2
+
+
+class Cause(StrEnum):
+    TIMEOUT = auto()
+    UNREACHABLE = auto()
+    KEY_REJECTED = auto()
+    SERVER_ERROR = auto()
+    CUT_OFF = auto()
+    NONSENSE = auto()
+    # With these, no call was made.
+    BUSY = auto()
+    RESTING = auto()
+    NOT_ENABLED = auto()
+    TURN_TOO_OLD = auto()
+
+
+class ModelFailed(Exception):
+    """The message is for operators. It never quotes a server, which may quote a patient."""
+
+    def __init__(self, cause: Cause, detail: str) -> None:
+        super().__init__(f"{cause}: {detail}")
+        self.cause = cause
+
+    @classmethod
+    def of_status(cls, status: int) -> Self:
+        cause = Cause.KEY_REJECTED if status in (401, 403) else Cause.SERVER_ERROR
+        return cls(cause, f"the server answered HTTP {status}")
+
+
+class Message(TypedDict):
+    role: Literal["user", "assistant"]
+    content: str
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    instructions: str
+    messages: Sequence[Message]
+    temperature: float = 0
+    wants_json: bool = False
+    tools: Sequence[Mapping[str, Any]] = ()
+    """Each has a name, a description and parameters. A FastGPT app has its own copy."""
+    ticket: str = field(default="", repr=False)
+    """What lets a FastGPT app call those tools. It is no part of the model's context."""
+
+
+@dataclass(frozen=True, slots=True)
+class ToolCall:
+    name: str
+    arguments: str
+    """As the model wrote them, so not always JSON."""
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    text: str
+    tool_calls: tuple[ToolCall, ...] = ()
+
+
+class Dialect(Protocol):
+    def stream(self, request: Request) -> AsyncGenerator[str | ToolCall, None]:
+        """Text as it comes, then whole tool calls. Raises `ModelFailed` unless it ends properly."""
+
+    async def close(self) -> None: ...
+
+
+class _Function(BaseModel):
+    name: str | None = None
+    arguments: str | None = None
+
+
+class _ToolCallPart(BaseModel):
+    index: int = 0
+    function: _Function = _Function()
+
+
+class _Delta(BaseModel):
+    """Thinking comes in other fields, under several names, and so is never read."""
+
+    content: str | None = None
+    tool_calls: list[_ToolCallPart] | None = None
+
+
+class _Choice(BaseModel):
+    delta: _Delta = _Delta()
+    finish_reason: str | None = None
+
+
+class Chunk(BaseModel):
+    """What is used of a `chat.completion.chunk`."""
+
+    choices: list[_Choice] = []

@@ -1,0 +1,89 @@
+"""Any server that speaks OpenAI's chat completions: DeepSeek, Qwen, vLLM, Ollama, llama.cpp."""
+
+from collections import defaultdict
+from collections.abc import AsyncGenerator
+from typing import Any
+
+import httpx2
+import openai
+
+from frontdesk_llm.calls import (
+    IDLE_CONNECTION_SECONDS,
+    Cause,
+    Chunk,
+    ModelFailed,
+    Request,
+    ToolCall,
+)
+from frontdesk_service.tenants import Engine
+from frontdesk_service.tracing import traceparent
+
+
+class OpenAICompatible:
+    def __init__(self, engine: Engine, key: str) -> None:
+        self._engine = engine
+        limits = httpx2.Limits(
+            max_connections=engine.concurrency, keepalive_expiry=IDLE_CONNECTION_SECONDS
+        )
+        self._client = openai.AsyncOpenAI(
+            base_url=engine.url,
+            # The client insists on a key, which a local server ignores.
+            api_key=key or "none",
+            max_retries=0,
+            timeout=None,
+            http_client=openai.DefaultAioHttpClient(limits=limits, follow_redirects=False),
+        )
+
+    async def stream(self, request: Request) -> AsyncGenerator[str | ToolCall, None]:
+        finish = None
+        names: dict[int, str] = {}
+        arguments: defaultdict[int, str] = defaultdict(str)
+        try:
+            async with await self._post(request) as chunks:
+                async for chunk in chunks:
+                    for choice in Chunk.model_validate(chunk).choices[:1]:
+                        finish = choice.finish_reason or finish
+                        for part in choice.delta.tool_calls or ():
+                            names[part.index] = names.get(part.index) or part.function.name or ""
+                            arguments[part.index] += part.function.arguments or ""
+                        if choice.delta.content:
+                            yield choice.delta.content
+        except openai.APIStatusError as error:
+            raise ModelFailed.of_status(error.status_code) from None
+        except (openai.APIConnectionError, httpx2.HTTPError) as error:
+            kind = type(error.__cause__ or error).__name__
+            raise ModelFailed(Cause.UNREACHABLE, f"the connection failed ({kind})") from None
+        except openai.APIError:
+            raise ModelFailed(Cause.SERVER_ERROR, "the stream carried an error") from None
+        except ValueError:
+            raise ModelFailed(Cause.NONSENSE, "the stream is not chat completion chunks") from None
+        # The client ends quietly when a stream just stops, so only a finish reason is success.
+        if finish not in ("stop", "tool_calls"):
+            raise ModelFailed(Cause.CUT_OFF, "the stream ended before the answer did")
+        for index, name in names.items():
+            yield ToolCall(name, arguments[index])
+
+    async def close(self) -> None:
+        await self._client.close()
+
+    async def _post(self, request: Request) -> openai.AsyncStream[object]:
+        """`post` skips the typed layer of `chat.completions.create`, and most of its CPU."""
+        body: dict[str, Any] = {
+            "model": self._engine.model,
+            "messages": [{"role": "system", "content": request.instructions}, *request.messages],
+            "temperature": request.temperature,
+        }
+        if request.wants_json:
+            # The one form that all these servers take; DeepSeek refuses `json_schema`.
+            body["response_format"] = {"type": "json_object"}
+        if request.tools:
+            body["tools"] = [{"type": "function", "function": tool} for tool in request.tools]
+        return await self._client.post(
+            "/chat/completions",
+            # Always streamed, because some thinking models can do nothing else.
+            body=body | self._engine.extra_body | {"stream": True},
+            options={"headers": {"traceparent": traceparent()}},
+            cast_to=object,
+            stream=True,
+            stream_cls=openai.AsyncStream[object],
+        )
