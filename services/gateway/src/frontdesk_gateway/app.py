@@ -3,7 +3,7 @@ from importlib.metadata import version
 from fastapi import FastAPI
 
 from frontdesk_events import topics
-from frontdesk_gateway.api import conversations, partner, records, staff
+from frontdesk_gateway.api import completions, conversations, me, ops, pages, partner, records, staff
 from frontdesk_gateway.api.errors import PROBLEMS, handle_refusals
 from frontdesk_gateway.desk import Desk
 from frontdesk_gateway.handlers import handlers
@@ -15,7 +15,7 @@ from frontdesk_service.process import http_app
 def create_app() -> FastAPI:
     app = http_app("frontdesk", version=version("frontdesk"), responses=PROBLEMS)
     handle_refusals(app)
-    for module in (conversations, records, staff, partner):
+    for module in (conversations, completions, records, staff, partner, me, ops, pages):
         app.include_router(module.router)
     return app
 

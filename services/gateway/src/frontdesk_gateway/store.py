@@ -32,6 +32,8 @@ class Noticeboard(Model):
 
     user_key: str
     last_event_id: int = 0
+    # Chat clients have no stream of notices, so the gateway keeps their position.
+    told_in_chat: int = 0
 
 
 class OwnedNote(Model):

@@ -60,4 +60,22 @@ class CommandRow(Document, Personal, table=True):
     queue: str | None
 
 
+class ChatRequestRow(Document, Personal, table=True):
+    """A chat client's recent request, by the digest of its messages."""
+
+    metadata = metadata
+    __tablename__ = "chat_requests"
+
+    digest: str = Field(primary_key=True)
+
+
+class ChatPlaceRow(Document, Personal, table=True):
+    """Where a chat client's history leads, by its digest."""
+
+    metadata = metadata
+    __tablename__ = "chat_places"
+
+    digest: str = Field(primary_key=True)
+
+
 add_messaging_tables(metadata)

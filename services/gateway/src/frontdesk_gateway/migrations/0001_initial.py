@@ -9,6 +9,42 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "chat_places",
+        sa.Column("keep_until", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("user_key", sa.String(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("body", sa.JSON(), nullable=False),
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("digest"),
+        schema="gateway",
+    )
+    op.create_index(
+        "chat_places_keep_until",
+        "chat_places",
+        ["keep_until"],
+        unique=False,
+        schema="gateway",
+        postgresql_using="brin",
+    )
+    op.create_table(
+        "chat_requests",
+        sa.Column("keep_until", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("user_key", sa.String(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("body", sa.JSON(), nullable=False),
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("digest"),
+        schema="gateway",
+    )
+    op.create_index(
+        "chat_requests_keep_until",
+        "chat_requests",
+        ["keep_until"],
+        unique=False,
+        schema="gateway",
+        postgresql_using="brin",
+    )
+    op.create_table(
         "commands",
         sa.Column("keep_until", sa.DateTime(timezone=True), nullable=False),
         sa.Column("user_key", sa.String(), nullable=False),
@@ -18,6 +54,7 @@ def upgrade() -> None:
         sa.Column("queue", sa.String(), nullable=True),
         sa.PrimaryKeyConstraint("command_id"),
         schema="gateway",
+        info={"label_at": ("command", "summary", "patient")},
     )
     op.create_index(
         "commands_keep_until",

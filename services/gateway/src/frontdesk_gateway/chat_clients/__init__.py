@@ -1,0 +1,1 @@
+"""The desk for OpenAI clients, which send no conversation id, only the whole history again."""

@@ -1,0 +1,114 @@
+"""Where a history leads: which conversation, and what of it that history has shown."""
+
+from datetime import datetime, timedelta
+
+from pydantic import AwareDatetime
+
+from frontdesk_events.base import Model, new_id
+from frontdesk_gateway import store, tables
+from frontdesk_gateway.chat_clients.history import History
+from frontdesk_gateway.desk import Desk
+from frontdesk_messaging.rows import Rows
+from frontdesk_messaging.unit import UnitOfWork
+from frontdesk_service.tokens import Principal
+
+RETRY_WINDOW = timedelta(minutes=2)
+
+
+class Place(Model):
+    conversation_id: str | None = None
+    seen_event_id: int = 0
+    """The end of the last reply in this history that showed a list or a summary."""
+    delayed_turn_id: str | None = None
+    """A turn whose answer came too late for its own request."""
+
+
+class StoredPlace(Model):
+    digest: str
+    user_key: str
+    place: Place
+
+
+class Attempt(Model):
+    """All that is decided when a request first comes, so that its retries do just the same."""
+
+    digest: str
+    user_key: str
+    at: AwareDatetime
+    key: str
+    place: Place
+    notices_after: int
+    notices_until: int
+
+    def is_retried_at(self, now: datetime) -> bool:
+        return now - self.at <= RETRY_WINDOW
+
+
+def _columns(row: StoredPlace | Attempt) -> dict[str, str]:
+    return {"digest": row.digest, "user_key": row.user_key}
+
+
+attempts = Rows(tables.ChatRequestRow, Attempt, _columns, keep=5 * RETRY_WINDOW)
+places = Rows(tables.ChatPlaceRow, StoredPlace, _columns, keep=store.CONVERSATION_RETENTION)
+
+
+async def begin(desk: Desk, principal: Principal, history: History) -> Attempt:
+    """The attempt that this request repeats, or else a new one."""
+    digest, user_key = history.digest, principal.owner.user_key
+    decided: list[Attempt] = []
+
+    async def step(unit: UnitOfWork) -> None:
+        attempt = await unit.load(attempts, digest)
+        if attempt is None or not attempt.is_retried_at(unit.now):
+            board = await desk.reader.get(store.noticeboards, store.notice_stream(user_key))
+            attempt = Attempt(
+                digest=digest,
+                user_key=user_key,
+                at=unit.now,
+                key=new_id("chat"),
+                place=await _find(desk, principal, history.before_last()),
+                notices_after=board.told_in_chat if board else 0,
+                notices_until=board.last_event_id if board else 0,
+            )
+            unit.save(attempts, attempt)
+        decided.append(attempt)
+
+    await desk.write(new_id("req"), digest, step)
+    return decided[-1]
+
+
+async def remember(
+    desk: Desk, attempt: Attempt, history: History, place: Place, notices_told: int
+) -> None:
+    """`history` ends with the reply, and `place` is where that leaves it."""
+    user_key = attempt.user_key
+    # A history that is known only by its last reply has shown only what that reply showed.
+    showed = place.seen_event_id != attempt.place.seen_event_id
+    by_digest = {
+        history.digest: place,
+        history.last_reply_digest: place if showed else place.but(seen_event_id=0),
+    }
+
+    async def step(unit: UnitOfWork) -> None:
+        for digest, found in by_digest.items():
+            await unit.load(places, digest)
+            unit.save(places, StoredPlace(digest=digest, user_key=user_key, place=found))
+        if notices_told > attempt.notices_after:
+            board = await unit.load(store.noticeboards, store.notice_stream(user_key))
+            if board and board.told_in_chat < notices_told:
+                unit.save(store.noticeboards, board.but(told_in_chat=notices_told))
+
+    await desk.write(new_id("req"), attempt.digest, step)
+
+
+async def _find(desk: Desk, principal: Principal, earlier: History) -> Place:
+    """A history that is unknown, or whose conversation has ended, starts another."""
+    if not earlier.lines:
+        return Place()
+    get = desk.reader.get
+    stored = await get(places, earlier.digest) or await get(places, earlier.last_reply_digest)
+    if stored and stored.place.conversation_id:
+        conversation = await get(store.conversations, stored.place.conversation_id)
+        if conversation and not conversation.closed and conversation.belongs_to(principal):
+            return stored.place
+    return Place()

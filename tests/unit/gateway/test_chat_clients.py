@@ -1,0 +1,95 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from frontdesk_events.identity import Owner
+from frontdesk_gateway.chat_clients.history import ChatMessage, History
+from frontdesk_gateway.chat_clients.jobs import is_job
+from frontdesk_gateway.chat_clients.places import Attempt, Place
+from frontdesk_gateway.chat_clients.replying import Retelling
+from frontdesk_gateway.stream_events import MessageDelta, SemanticResult
+
+LI = Owner(tenant="demo", project="default", partner="local", user="li", device="local")
+IDS = {"conversation_id": "conv_1", "turn_id": "turn_1"}
+
+
+def messages(*pairs):
+    return [ChatMessage(role=role, content=content) for role, content in pairs]
+
+
+def digest(reply, *, owner=LI, chat="", before=()):
+    return History.of(owner, chat, messages(*before, ("user", "挂号"), ("assistant", reply))).digest
+
+
+@pytest.mark.parametrize(
+    "resent",
+    [
+        "  1. 张明\r\n2. 李华 \n",
+        "<think>已收到\n正在理解</think>\n1. 张明\n2. 李华",
+        '<details type="reasoning" done="true">\n> 已收到\n</details>\n1. 张明\n2. 李华',
+        [{"type": "text", "text": "1. 张明"}, {"type": "text", "text": "2. 李华"}],
+        [{"type": "thinking", "thinking": "已收到"}, {"type": "text", "text": "1. 张明\n2. 李华"}],
+    ],
+)
+def test_a_reply_is_recognised_however_a_client_sends_it_back(resent):
+    assert digest(resent, before=[("system", "It is 10:41.")]) == digest("1. 张明\n2. 李华")
+
+
+def test_the_same_words_differ_by_user_by_chat_and_by_any_edit():
+    digests = {
+        digest("25.00 元"),
+        digest("15.00 元"),
+        digest("25.00 元", owner=LI.but(user="wang")),
+        digest("25.00 元", chat="another"),
+    }
+
+    assert len(digests) == 4
+
+
+def test_a_request_is_a_retry_for_two_minutes():
+    at = datetime(2027, 3, 1, tzinfo=UTC)
+    attempt = Attempt(
+        digest="d", user_key="u", at=at, key="k", place=Place(), notices_after=0, notices_until=0
+    )
+
+    assert attempt.is_retried_at(at + timedelta(seconds=120))
+    assert not attempt.is_retried_at(at + timedelta(seconds=121))
+
+
+@pytest.mark.parametrize(
+    ("deltas", "said"),
+    [
+        ([], "早。请坐。"),
+        (["早。"], "早。请坐。"),
+        (["早。", "请坐。\n"], "早。请坐。\n"),
+        (["请坐。"], "请坐。\n\n早。请坐。"),
+    ],
+)
+def test_what_was_streamed_is_repeated_only_if_some_of_it_was_lost(deltas, said):
+    frames = [MessageDelta(**IDS, text=text).frame() for text in deltas]
+    frames.append(SemanticResult(**IDS, answer="早。请坐。", route="chat").frame(1))
+    retelling = Retelling(Place())
+
+    assert "".join(retelling.take([frame]).content for frame in frames) == said == retelling.said
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        [("user", "### Task:\nName this.\n<chat_history>\nUSER: 确认\n</chat_history>")],
+        [("user", "An edited prompt.\n<chat_history>USER: 提醒我吃药</chat_history>")],
+        [("system", "Name it."), ("user", '[{"role":"user","mainText":"提醒我吃药"}]')],
+        [("system", "test"), ("user", "hi")],
+        [("user", "提醒我吃药"), ("assistant", "好"), ("user", "请为以上对话生成一个标题")],
+        [("system", "Summarize the conversation into a title."), ("user", "user: 提醒我吃药")],
+    ],
+)
+def test_a_background_job_is_no_turn(job):
+    assert is_job(messages(*job), streamed=False)
+
+
+@pytest.mark.parametrize(
+    "words", ["hi", "remind me to write a title for the group chat", "I need a follow-up visit"]
+)
+def test_a_persons_own_words_are_a_turn(words):
+    assert not is_job(messages(("user", words)), streamed=False)
