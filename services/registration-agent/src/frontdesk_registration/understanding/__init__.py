@@ -6,7 +6,7 @@
 from .choice import Choice, Option
 from .constraints import Constraints
 from .patients import Who
-from .reading import Reading, dry_run, read
+from .reading import Reading, department_called, dry_run, read
 from .sentence import Names
 from .summary import AtSummary
 from .terms import Field, Move, Preference, Value
@@ -25,6 +25,7 @@ __all__ = [
     "Value",
     "Vocabulary",
     "Who",
+    "department_called",
     "dry_run",
     "load",
     "read",

@@ -1,18 +1,21 @@
 """Everything that one sentence may mean. The dialogue knows what it asked, and takes what fits."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
+from frontdesk_language.text import normalise
+
+from . import manner
 from .choice import Choice, find_choice_words, read_choice
 from .constraints import Constraints, read_constraints
 from .moves import find_moves, read_move
 from .patients import Who, find_people, read_who
-from .phrases import Found
+from .phrases import Found, tokenise
 from .sentence import Names, Sentence
 from .summary import AtSummary, answer_to_offer, at_summary
 from .symptoms import find_symptoms, suggest_departments
-from .terms import Cue, Move
+from .terms import Cue, Field, Move, Value
 from .vocabulary import Vocabulary, load
 
 _PLAIN_SHARE = 0.8
@@ -32,6 +35,15 @@ class Reading:
     """None when nobody is named."""
     explained: float
     """The share of the words of substance that were recognised, from 0 to 1."""
+    asks: bool = False
+    """Put as a question: 下午有号吗 only looks, where 下午 corrects."""
+    changes: bool = False
+    counts: bool = False
+    """A number is marked as a place in the list: 第3个, not 3号."""
+    asks_to_book: bool = False
+    confirms_by_name: bool = False
+    """确认 or "confirm", which cannot be an answer to something else as 好的 can."""
+    is_for_notes: bool = False
 
     @property
     def is_plain(self) -> bool:
@@ -39,8 +51,19 @@ class Reading:
         return self.explained >= _PLAIN_SHARE
 
 
-def read(text: str, now: datetime, vocabulary: Vocabulary, names: Names = _NO_NAMES) -> Reading:
-    """Read a sentence said at `now`, the hospital's local time."""
+def read(
+    text: str,
+    now: datetime,
+    vocabulary: Vocabulary,
+    names: Names = _NO_NAMES,
+    summarised: Move | None = None,
+) -> Reading:
+    """Read a sentence said at `now`, the hospital's local time.
+
+    `summarised` is what an open summary would do, if that is not a plain booking.
+    """
+    if summarised and (answer := _answer_naming_it(text, now, vocabulary, summarised)):
+        return answer
     sentence = Sentence(text, now, vocabulary, names)
     constraints = read_constraints(sentence)
     symptoms = find_symptoms(sentence, vocabulary)
@@ -59,7 +82,45 @@ def read(text: str, now: datetime, vocabulary: Vocabulary, names: Names = _NO_NA
         move=read_move(sentence, moves, corrects=constraints.stated and verdict != "reject"),
         who=read_who(sentence, people),
         explained=1.0 if accepts is not None else _explained(sentence, recognised),
+        asks=bool(manner.ASKS.search(sentence.folded)),
+        changes=bool(manner.CHANGES.search(sentence.folded)),
+        counts=bool(manner.COUNTS.search(sentence.folded)),
+        asks_to_book=bool(manner.BOOKS.search(sentence.folded)),
+        confirms_by_name=verdict == "confirm" and bool(manner.CONFIRMS.search(sentence.folded)),
+        is_for_notes=bool(manner.FOR_NOTES.search(sentence.folded)),
     )
+
+
+def department_called(name: str, vocabulary: Vocabulary) -> str:
+    """The dictionaries' name for a hospital's department, or its own if they have none."""
+    tokens = tokenise(name)
+    match vocabulary.words.at(tokens, 0)[-1:]:
+        case [Found(Value(Field.DEPARTMENT, options), end=end)] if end == len(tokens):
+            return options[0]
+        case _:
+            return name
+
+
+def _answer_naming_it(
+    text: str, now: datetime, vocabulary: Vocabulary, move: Move
+) -> Reading | None:
+    """确认退号 and 不退了 are a yes and a no. 取消 alone could be either, and so is neither."""
+    folded = normalise(text)
+    if manner.KEEPS.match(folded):
+        return replace(
+            read("", now, vocabulary), at_summary="reject", move=Move.GIVE_UP, explained=1
+        )
+    rest, named = manner.OWN_VERBS[move].subn(" ", folded)
+    if not named:
+        return None
+    reading = read(rest.replace("不 ", "不"), now, vocabulary)
+    if reading.at_summary == "confirm":
+        return replace(reading, confirms_by_name=True)
+    if reading.at_summary == "reject":
+        return replace(reading, move=Move.GIVE_UP)
+    if reading.constraints.stated or reading.who or reading.move or reading.choice:
+        return None
+    return replace(reading, move=Move.REPEAT, explained=1)
 
 
 def dry_run(text: str, now: datetime, vocabulary: Vocabulary | None = None) -> dict[str, object]:

@@ -28,6 +28,7 @@ class Names:
     campuses: tuple[str, ...] = ()
     patients: tuple[str, ...] = ()
     """Patients' display labels."""
+    departments: tuple[str, ...] = ()
 
 
 class Sentence:
@@ -37,7 +38,11 @@ class Sentence:
         self.tokens = tokenise(text)
         self.days: VisitDays = visit_days(text, now)
         self.day_tokens = {index for span in self.days.spans for index in self.token_range(span)}
-        words = scan(self.tokens, vocabulary.words, _proper_names(names.doctors, names.campuses))
+        words = scan(
+            self.tokens,
+            vocabulary.words,
+            _proper_names(names.doctors, names.campuses, names.departments),
+        )
         words = _overlay(words, _framed_departments(self.tokens, words, vocabulary))
         doctors = doctors_by_surname(self.tokens, words, self.day_tokens, names.doctors, vocabulary)
         self.words = _overlay(words, doctors)
@@ -95,8 +100,12 @@ class Sentence:
 
 
 @lru_cache(maxsize=32)
-def _proper_names(doctors: tuple[str, ...], campuses: tuple[str, ...]) -> Phrases[Word]:
+def _proper_names(
+    doctors: tuple[str, ...], campuses: tuple[str, ...], departments: tuple[str, ...]
+) -> Phrases[Word]:
     phrases: Phrases[Word] = Phrases()
+    for department in departments:
+        phrases.add(department, Value(Field.DEPARTMENT, (department,)))
     for campus in campuses:
         for said in _campus_forms(normalise(campus)):
             phrases.add(said, Value(Field.CAMPUS, (campus,)))

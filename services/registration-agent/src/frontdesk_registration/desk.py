@@ -1,0 +1,75 @@
+"""One tenant's hospital and dictionaries, and the reads that the steps ask for."""
+
+import asyncio
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from frontdesk_events.base import Language
+from frontdesk_hospital.readers import open_reader
+from frontdesk_hospital.reads import HospitalReader, HospitalUnavailable
+from frontdesk_registration import understanding
+from frontdesk_registration.catalogue import Catalogue
+from frontdesk_registration.search import Query, find_slots
+from frontdesk_registration.steps import appointments, finding, listening, recovering
+from frontdesk_registration.steps.step import Answer, Forward, Lookup, Outcome, TurnStep
+from frontdesk_registration.understanding import Names, Reading, Vocabulary
+from frontdesk_registration.wording import Wording
+from frontdesk_service.tenants import Tenant
+
+
+@dataclass
+class Desk:
+    tenant: Tenant
+    hospital: HospitalReader
+    vocabulary: Vocabulary
+    _catalogue: Catalogue | None = None
+
+    @classmethod
+    def open(cls, tenant: Tenant) -> "Desk":
+        return cls(tenant, open_reader(tenant.hospital), understanding.load(tenant.language_data))
+
+    def wording(self, language: Language, now: datetime, *, voice: bool = False) -> Wording:
+        staffed_desk = self.tenant.staffed_desk[language]
+        return Wording(language, now, staffed_desk, self.vocabulary.english_names, voice)
+
+    async def catalogue(self) -> Catalogue:
+        directory = await self.hospital.directory()
+        if self._catalogue is None or self._catalogue.directory is not directory:
+            self._catalogue = Catalogue(directory, self.vocabulary)
+        return self._catalogue
+
+    async def read(self, step: TurnStep) -> Reading:
+        """From the turn's sentence to what it may mean."""
+        turn = step.turn
+        try:
+            catalogue: Catalogue | None = await self.catalogue()
+        except HospitalUnavailable:
+            # 算了 and 确认 must still be understood.
+            catalogue = self._catalogue
+        labels = tuple(patient.label for patient in turn.patients)
+        names = replace(catalogue.names if catalogue else Names(), patients=labels)
+        summarised = listening.move_summarised(step.dialogue)
+        return understanding.read(turn.text or "", turn.now, self.vocabulary, names, summarised)
+
+    async def settle(self, step: TurnStep, outcome: Outcome) -> Answer | Forward:
+        try:
+            while isinstance(outcome, Lookup):
+                outcome = await self._look_up(step, outcome)
+        except HospitalUnavailable:
+            return recovering.hospital_unavailable(step)
+        return outcome
+
+    async def _look_up(self, step: TurnStep, lookup: Lookup) -> Outcome:
+        catalogue = await self.catalogue()
+        if lookup is Lookup.APPOINTMENTS:
+            patients = appointments.patients_concerned(step)
+            lists = await asyncio.gather(*(self.hospital.appointments(p.id) for p in patients))
+            return appointments.show(step, [each for own in lists for each in own], catalogue)
+        query = finding.query_or_question(step, catalogue)
+        if not isinstance(query, Query):
+            return query
+        found = await find_slots(self.hospital, catalogue.directory, query, step.limits, step.now)
+        return finding.offer(step, query, found)
+
+
+Desks = dict[str, Desk]

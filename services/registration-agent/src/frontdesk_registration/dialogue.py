@@ -1,0 +1,184 @@
+"""Everything that is remembered about one conversation's bookings."""
+
+from enum import auto
+
+from pydantic import AwareDatetime, Field
+
+from frontdesk_events import topics
+from frontdesk_events.base import ConversationEvent, Language, Model
+from frontdesk_events.commands import CommandStatus, CommandView
+from frontdesk_events.errors import Named
+from frontdesk_events.identity import Owner
+from frontdesk_events.tasks import TaskState, TaskStatus
+from frontdesk_events.visits import Slot
+from frontdesk_registration.snapshots import Candidate, Listing
+from frontdesk_registration.wanted import Wanted
+
+ROUTE = "registration"
+
+
+class TaskType(Named):
+    REGISTRATION = auto()
+    RESCHEDULING = auto()
+    CANCELLATION = auto()
+    APPOINTMENT_REVIEW = auto()
+
+
+class Stage(Named):
+    DEPARTMENT_SELECTION = auto()
+    PATIENT_SELECTION = auto()
+    DATE_SELECTION = auto()
+    APPOINTMENT_SELECTION = auto()
+    CANDIDATE_SELECTION = auto()
+    AWAITING_CONFIRMATION = auto()
+    AWAITING_APPROVAL = auto()
+    AWAITING_OUTCOME = auto()
+    DONE = auto()
+
+
+class Then(Named):
+    """What to do when command-runtime has answered."""
+
+    SHOW_SUMMARY = auto()
+    SEARCH = auto()
+    SELECT = auto()
+    GIVE_UP = auto()
+
+
+class Pending(Model):
+    turn_id: str
+    then: Then
+
+
+_MISSING = {
+    Stage.DEPARTMENT_SELECTION: ("departmentId",),
+    Stage.PATIENT_SELECTION: ("patientBindingId",),
+    Stage.DATE_SELECTION: ("visitDate",),
+    Stage.APPOINTMENT_SELECTION: ("appointmentId",),
+    Stage.CANDIDATE_SELECTION: ("candidateId",),
+}
+
+
+class Task(Model):
+    task_id: str
+    task_type: TaskType
+    status: TaskStatus = TaskStatus.ACTIVE
+    stage: Stage = Stage.DEPARTMENT_SELECTION
+    version: int = 0
+    told_version: int = Field(0, description="The last version that the terminal was sent.")
+    turn_id: str = Field(description="The turn that last dealt with it.")
+    touched_at: AwareDatetime
+    wanted: Wanted = Wanted()
+    browsing: Wanted | None = Field(None, description="Looked at while a summary stays open.")
+    offset: int = Field(0, description="How many options come before the page shown.")
+    patient_id: str | None = None
+    for_stranger: bool = Field(False, description="Somebody was named who has no label here.")
+    appointment: Candidate | None = Field(None, description="The one to cancel or move.")
+    slot: Slot | None = Field(None, description="The one chosen.")
+    full_slot: Slot | None = Field(None, description="Where an extra place could be asked for.")
+    command: CommandView | None = Field(None, description="The latest that had a summary.")
+    pending: Pending | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in (TaskStatus.ACTIVE, TaskStatus.SUSPENDED)
+
+    @property
+    def summary(self) -> CommandView | None:
+        """The command that the patient could confirm now."""
+        return self.command if self.is_open and self.stage is Stage.AWAITING_CONFIRMATION else None
+
+    @property
+    def is_submitted(self) -> bool:
+        """Confirmed, and now up to staff or the hospital."""
+        return self.stage in (Stage.AWAITING_APPROVAL, Stage.AWAITING_OUTCOME)
+
+    @property
+    def seeks_slot(self) -> bool:
+        if self.task_type is TaskType.RESCHEDULING:
+            return self.appointment is not None
+        return self.task_type is TaskType.REGISTRATION
+
+    @property
+    def choosing_stage(self) -> Stage:
+        return Stage.CANDIDATE_SELECTION if self.seeks_slot else Stage.APPOINTMENT_SELECTION
+
+    def state(self, listing: Listing | None) -> TaskState:
+        command, summary = self.command, self.summary
+        held = summary if summary and summary.lock_id else None
+        is_live = summary is not None or self.is_submitted
+        made = (
+            command.hospital_ref if command and command.status is CommandStatus.SUCCEEDED else None
+        )
+        is_listed = self.is_open and listing is not None and listing.task_id == self.task_id
+        return TaskState(
+            task_id=self.task_id,
+            task_type=self.task_type,
+            status=self.status,
+            current_stage=self.stage,
+            version=self.version,
+            constraints=self.wanted.constraints(),
+            missing_fields=_MISSING.get(self.stage, ()) if self.is_open else (),
+            patient_binding_id=self.patient_id,
+            active_result_ref=listing.result_ref if listing and is_listed else None,
+            active_command_id=command.command_id if command and is_live else None,
+            lock_id=held.lock_id if held else None,
+            lock_expires_at=held.expires_at if held else None,
+            appointment_id=made or (self.appointment.candidate_id if self.appointment else None),
+        )
+
+
+class Visit(Model):
+    """A booking made here, remembered so that its reminder and any bad news come once."""
+
+    command_id: str
+    appointment_id: str | None
+    slot_id: str
+    patient_id: str
+    patient_label: str
+    starts_at: AwareDatetime
+    changed: bool = False
+
+
+class VisitDue(ConversationEvent):
+    TOPIC = topics.REGISTRATION
+
+    command_id: str
+
+
+class Dialogue(Model):
+    conversation_id: str
+    owner: Owner
+    language: Language
+    closed: bool = False
+    tasks: tuple[Task, ...] = Field((), description="The one dealt with last comes last.")
+    listing: Listing | None = Field(None, description="Only the latest list can be chosen from.")
+    untold: tuple[CommandView, ...] = Field((), description="Ended, for the coming reply to tell.")
+    visits: tuple[Visit, ...] = ()
+
+    @property
+    def active(self) -> Task | None:
+        return next((task for task in self.tasks if task.status is TaskStatus.ACTIVE), None)
+
+    @property
+    def suspended(self) -> list[Task]:
+        return [task for task in self.tasks if task.status is TaskStatus.SUSPENDED]
+
+    @property
+    def awaits_confirmation(self) -> bool:
+        return (task := self.active) is not None and task.summary is not None
+
+    @property
+    def latest(self) -> Task | None:
+        return self.active or (self.tasks[-1] if self.tasks else None)
+
+    def task(self, task_id: str) -> Task | None:
+        return next((task for task in self.tasks if task.task_id == task_id), None)
+
+    def task_of(self, command_id: str) -> Task | None:
+        return next(
+            (t for t in self.tasks if t.command and t.command.command_id == command_id), None
+        )
+
+    def visit(self, command_id: str) -> Visit | None:
+        return next((visit for visit in self.visits if visit.command_id == command_id), None)

@@ -1,0 +1,235 @@
+"""What a sentence does, given what the desk last asked."""
+
+from frontdesk_events.commands import CommandType
+from frontdesk_events.tasks import TaskStatus
+from frontdesk_registration.dialogue import Dialogue, Stage, Task, TaskType
+from frontdesk_registration.steps import (
+    appointments,
+    choosing,
+    confirming,
+    correcting,
+    finding,
+    questions,
+    screens,
+    switching,
+)
+from frontdesk_registration.steps.step import Answer, Outcome, TurnStep
+from frontdesk_registration.steps.tapping import go_on
+from frontdesk_registration.understanding import Choice, Move, Reading
+
+_TASKS = {
+    Move.MY_APPOINTMENTS: TaskType.APPOINTMENT_REVIEW,
+    Move.CANCEL_APPOINTMENT: TaskType.CANCELLATION,
+    Move.RESCHEDULE: TaskType.RESCHEDULING,
+}
+_SUMMARISED = {
+    CommandType.CANCEL_APPOINTMENT: Move.CANCEL_APPOINTMENT,
+    CommandType.RESCHEDULE_APPOINTMENT: Move.RESCHEDULE,
+    CommandType.REQUEST_EXTRA_SLOT: Move.EXTRA_SLOT,
+}
+
+
+def move_summarised(dialogue: Dialogue) -> Move | None:
+    """What the latest summary is for: 确认退号 confirms a cancellation, and nothing else."""
+    task = dialogue.latest
+    if task is None or task.command is None or not (task.summary or task.is_submitted):
+        return None
+    return _SUMMARISED.get(task.command.command_type)
+
+
+def heard(step: TurnStep, reading: Reading, *, offered: bool) -> Outcome | None:
+    """None declines a turn that was only offered and is not plainly for this dialogue."""
+    task = step.dialogue.active
+    gives_symptoms = task and task.stage is Stage.DEPARTMENT_SELECTION and _has_symptoms(reading)
+    if offered and (reading.is_for_notes or not (reading.is_plain or gives_symptoms)):
+        return None
+    for understand in (_yes_or_no, _move, _choice, _constraints):
+        if outcome := understand(step, reading):
+            return outcome
+    if offered:
+        return None
+    if task and (task.seeks_slot or task.summary) and not reading.constraints.second_task:
+        if not reading.is_plain:
+            step.remark("not_understood")
+        return screens.carry_on(step)
+    return correcting.begin_booking(step, reading)
+
+
+def _yes_or_no(step: TurnStep, reading: Reading) -> Outcome | None:
+    task = step.dialogue.active
+    if reading.at_summary == "confirm" and (done := confirming.confirm_in_words(step, reading)):
+        return done
+    if task is None:
+        if reading.confirms_by_name:
+            return Answer(step.words("nothing_to_confirm"))
+        return None
+    if reading.at_summary == "reject":
+        return _no(step, task, reading)
+    if not reading.accepts_offer or task.is_submitted:
+        return None
+    if task.summary:
+        step.remark("check_first")
+        return screens.carry_on(step)
+    snapshot = step.list_of(task)
+    if step.follows_on and snapshot and len(snapshot.candidates) == 1:
+        return choosing.select_described(step, snapshot, Choice(number=1))
+    if step.follows_on and task.stage is Stage.DATE_SELECTION and task.full_slot:
+        return choosing.ask_for_extra_slot(step, task)
+    if snapshot:
+        step.remark("choose_first")
+    return screens.carry_on(step)
+
+
+def _no(step: TurnStep, task: Task, reading: Reading) -> Outcome | None:
+    said = reading.constraints
+    if reading.move is Move.CANCEL_APPOINTMENT:
+        # 取消挂号 gives up the booking in hand; 取消明天的号 is about one already made.
+        if not task.seeks_slot or said.stated or reading.who:
+            return None
+        return correcting.give_up(step, task)
+    if reading.move is Move.GIVE_UP:
+        return correcting.give_up(step, task)
+    if not step.follows_on:
+        return None
+    if task.browsing:
+        return screens.carry_on(step)
+    return confirming.reject(step, task)
+
+
+def _move(step: TurnStep, reading: Reading) -> Outcome | None:
+    task, move, said = step.dialogue.active, reading.move, reading.constraints
+    is_seeking = task is not None and task.seeks_slot and not task.is_submitted
+    if move is Move.RESCHEDULE and task and is_seeking:
+        # While a slot is being sought, 改约下午 is a correction.
+        if said.stated and task.wanted.department:
+            return None
+        if task.appointment:
+            return correcting.show_more(step)
+    if move in _TASKS:
+        if task and not task.seeks_slot and (chosen := _appointment_numbered(step, task, reading)):
+            return chosen
+        return appointments.begin(step, _TASKS[move], reading)
+    if move is Move.RESUME:
+        return _resume(step, reading)
+    if move in questions.QUESTIONS and not _asks_about_other_slots(reading):
+        return questions.answer(step, move, reading)
+    if said.stated or reading.who:
+        return None
+    if task is None:
+        return _move_after_task(step, move)
+    match move:
+        case Move.GIVE_UP:
+            return correcting.give_up(step, task)
+        case Move.EXTRA_SLOT:
+            return choosing.ask_for_extra_slot(step, task)
+        case Move.MORE_OPTIONS:
+            return correcting.show_more(step)
+        case Move.REPEAT:
+            return screens.carry_on(step)
+        case _:
+            return None
+
+
+def _move_after_task(step: TurnStep, move: Move | None) -> Outcome | None:
+    last = step.dialogue.latest
+    if last is None or not step.follows_on:
+        return None
+    if move is Move.GIVE_UP:
+        return correcting.give_up(step, last)
+    if move is Move.REPEAT and last.status is TaskStatus.COMPLETED and last.command:
+        return Answer(step.words.outcome(last.command))
+    return None
+
+
+def _appointment_numbered(step: TurnStep, task: Task, reading: Reading) -> Outcome | None:
+    """退第二个, said over a list of appointments."""
+    snapshot, move = step.list_of(task), reading.move
+    if not (snapshot and reading.choice and reading.choice.number and move in _TASKS):
+        return None
+    if snapshot.result_type != "APPOINTMENT_CANDIDATES" or task.summary:
+        return None
+    step.update(task, task_type=_TASKS[move])
+    return choosing.select_described(step, snapshot, Choice(number=reading.choice.number))
+
+
+def _resume(step: TurnStep, reading: Reading) -> Outcome | None:
+    dialogue, named = step.dialogue, reading.constraints.department
+    tasks = [task for task in dialogue.tasks if named in (None, task.wanted.department)]
+    left = [task for task in tasks if task.status is TaskStatus.SUSPENDED]
+    if left and (step.follows_on or dialogue.active not in tasks):
+        return switching.resume(step, left[-1])
+    if dialogue.active and dialogue.active in tasks:
+        return go_on(step, dialogue.active)
+    unfinished = [task for task in tasks if task.status is TaskStatus.EXPIRED]
+    return switching.resume(step, unfinished[-1]) if unfinished else None
+
+
+def _choice(step: TurnStep, reading: Reading) -> Outcome | None:
+    task, choice, said = step.dialogue.latest, reading.choice, reading.constraints
+    if task is None or choice is None or task.is_submitted or not _points_at_list(task, reading):
+        return None
+    snapshot = step.list_of(task) if task.is_open else None
+    if snapshot is None:
+        if choice.number is None or said.stated or step.turn.shown.result is None:
+            return None
+        return choosing.expired(step, task)
+    if task.status is TaskStatus.SUSPENDED:
+        switching.activate(step, task)
+    if snapshot.candidates[0].slot is None and choice.number is None:
+        return None
+    if outcome := choosing.select_described(step, snapshot, choice):
+        return outcome
+    if choice.number is None or said.days.first:
+        return None
+    step.remark("no_such_option")
+    return screens.show_list(step, snapshot)
+
+
+def _points_at_list(task: Task, reading: Reading) -> bool:
+    """Whether the words pick from the list, rather than ask for another."""
+    said, choice = reading.constraints, reading.choice
+    if choice is None or said.second_task or said.refused or said.dropped:
+        return False
+    if said.department not in (None, task.wanted.department):
+        return False
+    if choice.number is None:
+        is_range = said.days.first != said.days.last
+        asks_more = said.titles or said.campus or said.days.problem or is_range or reading.who
+        return not (reading.asks or asks_more or said.department)
+    # 3号 is a day when a day was asked for, or is being changed.
+    is_day = said.days.first and not choice.day and not reading.counts
+    return not (is_day and (task.wanted.first is None or reading.changes or task.summary))
+
+
+def _constraints(step: TurnStep, reading: Reading) -> Outcome | None:
+    task, said = step.dialogue.active, reading.constraints
+    prefers = reading.choice is not None and reading.choice.preference is not None
+    if not (said.stated or reading.who or _has_symptoms(reading) or prefers):
+        return None
+    if task is None or task.is_submitted:
+        if reading.changes and not said.department and questions.subject(step) and not task:
+            return appointments.begin(step, TaskType.RESCHEDULING, reading)
+        return correcting.begin_booking(step, reading)
+    if said.second_task and task.wanted.department:
+        return correcting.begin_booking(step, reading)
+    if task.task_type is TaskType.APPOINTMENT_REVIEW and reading.changes:
+        return appointments.begin(step, TaskType.RESCHEDULING, reading)
+    if not task.seeks_slot:
+        if task.task_type is TaskType.APPOINTMENT_REVIEW or reading.asks_to_book:
+            return correcting.begin_booking(step, reading)
+        return appointments.narrow(step, reading)
+    if task.stage is Stage.DATE_SELECTION and (said.earliest or said.no_preference):
+        step.update(task, wanted=task.wanted.but(first=None, last=None))
+    if task.stage is Stage.DATE_SELECTION and said.no_preference:
+        return finding.take_earliest(step)
+    return correcting.correct(step, reading)
+
+
+def _asks_about_other_slots(reading: Reading) -> bool:
+    """呼吸科明天多少钱 is best answered by the list, which has the fees, doctors and places."""
+    is_numbered = reading.choice is not None and reading.choice.number is not None
+    return (reading.constraints.stated or _has_symptoms(reading)) and not is_numbered
+
+
+def _has_symptoms(reading: Reading) -> bool:
+    return bool(reading.suggested_departments)

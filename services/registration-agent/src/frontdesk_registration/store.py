@@ -1,0 +1,33 @@
+"""How dialogues and snapshots are kept. Both are only ever read by key."""
+
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from frontdesk_messaging.rows import Rows
+from frontdesk_registration import tables
+from frontdesk_registration.dialogue import Dialogue
+from frontdesk_registration.snapshots import Snapshot
+from frontdesk_service.tracing import trace_id
+
+DIALOGUE_RETENTION = timedelta(days=30)
+
+
+def _dialogue_columns(dialogue: Dialogue) -> dict[str, Any]:
+    earliest = datetime.now(UTC) + DIALOGUE_RETENTION
+    return {
+        "conversation_id": dialogue.conversation_id,
+        "user_key": dialogue.owner.user_key,
+        "keep_until": max([earliest, *(visit.starts_at for visit in dialogue.visits)]),
+    }
+
+
+def _snapshot_columns(snapshot: Snapshot) -> dict[str, Any]:
+    return vars(snapshot) | {
+        "snapshot_id": snapshot.snapshot_id,
+        "trace_id": trace_id(),
+        "keep_until": snapshot.expires_at,
+    }
+
+
+dialogues = Rows(tables.DialogueRow, Dialogue, _dialogue_columns, keep=DIALOGUE_RETENTION)
+snapshots = Rows(tables.SnapshotRow, Snapshot, _snapshot_columns, keep=timedelta(0))

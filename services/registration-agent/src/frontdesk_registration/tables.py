@@ -1,0 +1,39 @@
+from datetime import datetime
+
+from sqlalchemy import MetaData
+from sqlmodel import Field
+
+from frontdesk_messaging.tables import Document, Personal, add_messaging_tables
+
+metadata = MetaData(schema="registration")
+
+
+class DialogueRow(Document, Personal, table=True):
+    metadata = metadata
+    __tablename__ = "dialogues"
+
+    conversation_id: str = Field(primary_key=True)
+
+
+class SnapshotRow(Document, Personal, table=True):
+    """Keyed by reference and version together, and kept only until it expires."""
+
+    metadata = metadata
+    __tablename__ = "snapshots"
+
+    snapshot_id: str = Field(primary_key=True)
+    result_ref: str
+    result_version: int
+    result_type: str
+    tenant_id: str
+    project_id: str
+    conversation_id: str
+    task_id: str
+    patient_binding_id: str | None
+    source_tool_call_id: str
+    trace_id: str
+    expires_at: datetime
+    created_at: datetime
+
+
+add_messaging_tables(metadata)

@@ -1,0 +1,190 @@
+"""Everything that patients read or hear. The sentences are in `zh.toml` and `en.toml`."""
+
+import math
+import tomllib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from functools import cache
+from pathlib import Path
+
+from frontdesk_events.base import Language
+from frontdesk_events.commands import CommandStatus, CommandView
+from frontdesk_events.errors import Reason
+from frontdesk_events.visits import Slot
+from frontdesk_registration.dialogue import Task, TaskType
+from frontdesk_registration.search import Found
+from frontdesk_registration.snapshots import Candidate, Snapshot
+from frontdesk_registration.wanted import Wanted
+
+_SLOTS = "APPOINTMENT_SLOT_CANDIDATES"
+
+
+@cache
+def sentences(language: Language, voice: bool) -> dict[str, str]:
+    """By `key` or `table.key`. In a voice scene, those under `voice` take their keys' place."""
+    tables = tomllib.loads(Path(__file__).with_name(f"{language}.toml").read_text("utf-8"))
+    spoken = tables.pop("voice")
+    flat: dict[str, str] = {}
+    for name, value in (*tables.items(), *(spoken.items() if voice else ())):
+        is_table = isinstance(value, dict)
+        flat |= (
+            {f"{name}.{key}": text for key, text in value.items()} if is_table else {name: value}
+        )
+    return flat
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    language: Language
+    now: datetime
+    staffed_desk: str
+    english_names: Mapping[str, str]
+    voice: bool = False
+
+    def __call__(self, key: str, **values: object) -> str:
+        return self._sentences[key].format(desk=self.staffed_desk, **values)
+
+    @property
+    def _sentences(self) -> dict[str, str]:
+        return sentences(self.language, self.voice)
+
+    def lines(self, lines: Iterable[str]) -> str:
+        return self("line_break").join(filter(None, lines))
+
+    def series(self, items: Sequence[str]) -> str:
+        return self("comma").join(items)
+
+    def name(self, name: str | None) -> str:
+        """The hospital's name for a department, title or campus, translated where it can be."""
+        if name is None or self.language == "zh":
+            return name or ""
+        return self.english_names.get(name) or self._sentences.get(f"names.{name}", name)
+
+    def day(self, day: date) -> str:
+        weekday, month = self("weekdays").split()[day.weekday()], self("months").split()
+        return self("day", month=month[day.month - 1], day=day.day, weekday=weekday)
+
+    def when(self, moment: datetime) -> str:
+        moment = moment.astimezone(self.now.tzinfo)
+        clock = self(
+            "clock" if moment.minute else "clock_sharp",
+            hour=moment.hour,
+            hour12=moment.hour % 12 or 12,
+            minute=moment.minute,
+            half=self("half.MORNING" if moment.hour < 12 else "half.AFTERNOON"),
+        )
+        return self("when", day=self.day(moment.date()), clock=clock)
+
+    def fee(self, yuan: str | None) -> str:
+        return self("fee", yuan=yuan.removesuffix(".00")) if yuan else self("fee_unknown")
+
+    def minutes_left(self, command: CommandView) -> int:
+        return max(1, math.ceil((command.expires_at - self.now).total_seconds() / 60))
+
+    def slot_values(self, slot: Slot) -> dict[str, str]:
+        return {
+            "when": self.when(slot.starts_at),
+            "department": self.name(slot.department),
+            "doctor": self._doctor(slot.doctor.name, slot.doctor.title),
+            "campus": self.name(slot.campus) or self("campus_unknown"),
+            "fee": self.fee(slot.fee_yuan),
+        }
+
+    def slot(self, candidate: Candidate) -> str:
+        assert candidate.slot is not None
+        text = self("slot", **self.slot_values(candidate.slot))
+        if not candidate.relaxed:
+            return text
+        differences = self.series([self(f"relaxed.{name}") for name in candidate.relaxed])
+        return self("alternative", text=text, differences=differences)
+
+    def numbered(self, labels: Sequence[str]) -> list[str]:
+        return [self("item", number=number, text=label) for number, label in enumerate(labels, 1)]
+
+    def heading(self, snapshot: Snapshot, task: Task) -> str:
+        wanted = task.browsing or task.wanted
+        if snapshot.result_type == _SLOTS:
+            if all(candidate.relaxed for candidate in snapshot.candidates):
+                return self("heading.alternatives", department=self.name(wanted.department))
+            return self(
+                "heading.slots" if wanted.first else "heading.earliest", what=self.wanted(wanted)
+            )
+        if snapshot.result_type == "DEPARTMENT_CANDIDATES" and wanted.suggested:
+            return self("heading.suggested")
+        return self(f"heading.{snapshot.result_type}")
+
+    def prompt(self, snapshot: Snapshot, task: Task) -> str:
+        if snapshot.result_type == "APPOINTMENT_CANDIDATES":
+            return self(f"prompt.{task.task_type}")
+        wanted = task.browsing or task.wanted
+        if snapshot.result_type == _SLOTS and not (wanted.first or wanted.any_day):
+            return self("prompt.day")
+        return self(f"prompt.{snapshot.result_type}")
+
+    def wanted(self, wanted: Wanted) -> str:
+        days = self.day(wanted.first) if wanted.first else ""
+        if wanted.last and wanted.last != wanted.first:
+            days = self("days", first=days, last=self.day(wanted.last))
+        parts = (
+            self.name(wanted.department),
+            days,
+            self(f"time_range.{wanted.time_range}") if wanted.time_range else "",
+            self.name(wanted.campus),
+            self("or").join(map(self.name, wanted.doctors or wanted.titles)),
+        )
+        return self("gap_between").join(filter(None, parts))
+
+    def gap(self, found: Found, wanted: Wanted) -> str:
+        if wanted.unknown_doctor:
+            return self("no_doctor_here", department=self.name(wanted.department))
+        released = self.when(found.released_at) if found.released_at else ""
+        return self(f"gap.{found.gap}", what=self.wanted(wanted), released=released)
+
+    def task_name(self, task: Task) -> str:
+        slot = task.appointment.slot if task.appointment else None
+        department = self.name(slot.department if slot else task.wanted.department)
+        kind = task.task_type if department else TaskType.APPOINTMENT_REVIEW
+        return self(f"task.{kind}", department=department)
+
+    def about(self, key: str, command: CommandView, **values: object) -> str:
+        summary = command.summary
+        name, _, title = summary.doctor.rpartition(" ")
+        previous = summary.previous_visit_time
+        return self(
+            key,
+            patient=summary.patient,
+            department=self.name(summary.department),
+            doctor=self._doctor(name, title)
+            if f"names.{title}" in self._sentences
+            else summary.doctor,
+            campus=self.name(summary.campus) or self("campus_unknown"),
+            when=self.when(summary.visit_time),
+            previous=self.when(previous) if previous else "",
+            fee=self.fee(summary.fee_yuan),
+            minutes=self.minutes_left(command),
+            **values,
+        )
+
+    def summary(self, command: CommandView) -> str:
+        details = self.about("details", command)
+        text = self.about(f"summary.{command.command_type}", command, details=details)
+        return self.lines([text, self(f"to_confirm.{command.command_type}")])
+
+    def outcome(self, command: CommandView) -> str:
+        """How a confirmed command stands, complete enough to be read days later as a notice."""
+        kind, visit = command.command_type, self.about("visit", command)
+        if command.status is CommandStatus.SUCCEEDED:
+            return self.about(f"done.{kind}", command, visit=visit)
+        if command.status is CommandStatus.AWAITING_APPROVAL:
+            return self("awaiting_approval", visit=visit)
+        if command.status.is_in_flight:
+            return self(f"unknown.{kind}", visit=visit)
+        if command.status is CommandStatus.EXPIRED:
+            why = self("approval_expired")
+        else:
+            why = self(f"reason.{command.reason or Reason.HOSPITAL_REFUSED}")
+        return self("failed", visit=visit, why=why, not_done=self(f"not_done.{kind}"))
+
+    def _doctor(self, name: str, title: str | None) -> str:
+        return self("doctor", name=name, title=self.name(title)) if title else name
