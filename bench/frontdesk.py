@@ -13,7 +13,7 @@ from tests.support.terminal import eventually, session, unique
 TOKENS_IN_HAND = 20_000
 ROWS = """SELECT (SELECT count(*) FROM notes.notes), (SELECT count(*) FROM gateway.notes),
     (SELECT count(*) FROM sandbox.appointments),
-    (SELECT count(*) FROM commands.audit_log 
+    (SELECT count(*) FROM commands.audit_log
      WHERE event_type = 'SUCCEEDED' AND command_type <> 'RELEASE_APPOINTMENT_SLOT')"""
 TIMERS_SOON = """SELECT count(*) FROM commands.outbox
     WHERE due_at IS NULL OR due_at < now() + interval '20 seconds'"""

@@ -145,8 +145,8 @@ async def _fill(stack):
         )
     await database.execute(
         f"""INSERT INTO notes.outbox (topic, key, headers, payload, due_at)
-            SELECT topic, key, headers, payload, now() + interval '1 day' + n * interval '1 s'
-            FROM (SELECT * FROM notes.outbox LIMIT 1) AS sample, generate_series(1, {TIMERS}) AS n"""
+            SELECT topic, key, headers, payload, now() + (86400 + n) * interval '1 s'
+            FROM (SELECT * FROM notes.outbox LIMIT 1) AS one, generate_series(1, {TIMERS}) AS n"""
     )
     for statement in ("VACUUM ANALYZE", "CHECKPOINT"):
         await database.execute(statement)
