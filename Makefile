@@ -5,7 +5,7 @@ RECENT := import sys; sys.exit(sys.version_info < (3, 11))
 PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11; do \
 	$$python -c '$(RECENT)' 2>/dev/null && echo $$python && break; done)
 
-.PHONY: up down install test lint eval bench chaos revision lock
+.PHONY: up down install test test-fhir test-install schemas lint eval bench chaos revision lock
 
 up: install
 	@$(BIN)/frontdesk up $(ARGS)
@@ -27,6 +27,18 @@ $(INSTALLED): pyproject.toml requirements.lock | $(BIN)/python
 
 test: install
 	$(BIN)/pytest $(ARGS)
+
+test-install: install
+	$(BIN)/pytest tests/install/check_install.py $(ARGS)
+
+schemas: install
+	@$(BIN)/python -m frontdesk_cli.contracts schemas
+
+# The adapter suite against a FHIR engine written by others. Needs Node.js 20 or later.
+test-fhir: install
+	npm install --prefix tests/support/medplum --no-package-lock --no-audit --no-fund --loglevel error
+	node --experimental-websocket tests/support/medplum/serve.mjs \
+		$(BIN)/pytest tests/e2e/test_adapters.py $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .

@@ -1,12 +1,22 @@
 """Which adapter reads from a tenant's hospital."""
 
+from datetime import tzinfo
+from typing import assert_never
+
+from frontdesk_hospital.fhir.reader import FhirReader
 from frontdesk_hospital.http.reader import HttpReader
 from frontdesk_hospital.reads import HospitalReader
-from frontdesk_service.settings import ConfigurationError
-from frontdesk_service.tenants import Hospital
+from frontdesk_service.tenants import Hospital, Tenant
+
+DEFAULT_TIMEZONE: tzinfo = Tenant.model_fields["timezone"].default
 
 
-def open_reader(config: Hospital) -> HospitalReader:
-    if config.adapter == "http":
-        return HttpReader(config)
-    raise ConfigurationError(f"there is no {config.adapter} hospital adapter")
+def open_reader(config: Hospital, timezone: tzinfo = DEFAULT_TIMEZONE) -> HospitalReader:
+    """`timezone` is the tenant's. FHIR gives instants, often in UTC, and knows no local day."""
+    match config.adapter:
+        case "http":
+            return HttpReader(config)
+        case "fhir":
+            return FhirReader(config, timezone)
+        case _:
+            assert_never(config.adapter)

@@ -70,4 +70,7 @@ class HospitalWriter(Protocol):
         against a late write.
         """
 
+    async def expire_holds(self) -> None:
+        """Free every lapsed hold that the hospital does not free by itself, and never raise."""
+
     async def close(self) -> None: ...

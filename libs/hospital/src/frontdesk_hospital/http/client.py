@@ -1,6 +1,7 @@
 """One call to a hospital system, under one key and one time limit."""
 
 import math
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Literal, TypeVar
 from urllib.parse import quote, urlencode
@@ -29,16 +30,36 @@ class NeverSent(CallFailed):
     """No connection was made, so the hospital saw nothing."""
 
 
+class Rejected(CallFailed):
+    def __init__(self, status: int) -> None:
+        super().__init__(f"the hospital answered HTTP {status}")
+        self.status = status
+
+
 class Client:
-    def __init__(self, url: str, key: str, timeout_seconds: float) -> None:
+    def __init__(
+        self,
+        url: str,
+        key: str,
+        timeout_seconds: float,
+        media_type: str = "application/json",
+        headers: Mapping[str, str] | None = None,
+    ) -> None:
         self._url = str(URL(url)).rstrip("/")
-        self._headers = {"Authorization": f"Bearer {key}", "Accept": "application/json"}
+        self._headers = {"Authorization": f"Bearer {key}", "Accept": media_type, **(headers or {})}
         self._timeout_seconds = timeout_seconds
 
     async def get(self, path: str, query: Model | None, answer: type[Answer]) -> Answer:
         if query:
             path += f"?{urlencode(query.model_dump(exclude_none=True), quote_via=quote)}"
         return await self._call("GET", path, None, answer)
+
+    async def read(self, path: str, query: Model | None, answer: type[Answer]) -> Answer:
+        """A `get` that is tried once more."""
+        try:
+            return await self.get(path, query, answer)
+        except CallFailed:
+            return await self.get(path, query, answer)
 
     async def post(self, path: str, body: Model, answer: type[Answer]) -> Answer:
         """Sent once: after a dropped connection aiohttp resends PUT or DELETE, but never POST."""
@@ -76,14 +97,14 @@ class Client:
     async def _exchange(self, method: str, target: str, body: bytes | None) -> bytearray:
         headers = self._headers | {"traceparent": tracing.traceparent()}
         if body:
-            headers["Content-Type"] = "application/json"
+            headers["Content-Type"] = headers["Accept"]
         url = URL(self._url + target, encoded=True)
         # Following a redirect would send a write a second time.
         async with self._session.request(
             method, url, data=body, headers=headers, allow_redirects=False
         ) as response:
             if response.status != 200:
-                raise CallFailed(f"the hospital answered HTTP {response.status}")
+                raise Rejected(response.status)
             content = bytearray()
             while chunk := await response.content.readany():
                 content += chunk

@@ -1,33 +1,25 @@
 """The hospital port's reads, over the HTTP contract."""
 
-import asyncio
-import time
 from datetime import date
 
 from frontdesk_events.base import Model
 from frontdesk_events.visits import Appointment, Slot
+from frontdesk_hospital.caching import Cached
 from frontdesk_hospital.http import read_contract as contract
 from frontdesk_hospital.http.client import Answer, CallFailed, Client
 from frontdesk_hospital.reads import Directory, HospitalUnavailable, SlotCheck
 from frontdesk_service.settings import secret
 from frontdesk_service.tenants import Hospital
 
-DIRECTORY_SECONDS = 60
-
 
 class HttpReader:
     def __init__(self, config: Hospital) -> None:
         key = secret(config.read_key_env, min_length=1)
         self._client = Client(config.url, key, config.read_timeout_seconds)
-        self._directory: asyncio.Task[Directory] | None = None
-        self._directory_expires = 0.0
+        self._directory = Cached(lambda: self._read(contract.DIRECTORY, None, Directory))
 
     async def directory(self) -> Directory:
-        # Callers share one fetch, and its failure too: behind a lock each would wait out its own.
-        if self._directory is None or time.monotonic() >= self._directory_expires:
-            self._directory_expires = time.monotonic() + DIRECTORY_SECONDS
-            self._directory = asyncio.create_task(self._fetch_directory())
-        return await asyncio.shield(self._directory)
+        return await self._directory.get()
 
     async def slots(self, department_id: str, first: date, last: date) -> tuple[Slot, ...]:
         query = contract.SlotsQuery(department_id=department_id, first=first, last=last)
@@ -51,22 +43,11 @@ class HttpReader:
         return tuple(sorted(answer.appointments, key=lambda visit: visit.slot.starts_at))
 
     async def close(self) -> None:
-        if self._directory:
-            self._directory.cancel()
+        self._directory.close()
         await self._client.close()
-
-    async def _fetch_directory(self) -> Directory:
-        try:
-            return await self._read(contract.DIRECTORY, None, Directory)
-        except HospitalUnavailable:
-            self._directory = None
-            raise
 
     async def _read(self, path: str, query: Model | None, answer: type[Answer]) -> Answer:
         try:
-            return await self._client.get(path, query, answer)
-        except CallFailed:
-            try:
-                return await self._client.get(path, query, answer)
-            except CallFailed as error:
-                raise HospitalUnavailable(f"GET {path}: {error}") from None
+            return await self._client.read(path, query, answer)
+        except CallFailed as error:
+            raise HospitalUnavailable(f"GET {path}: {error}") from None

@@ -38,6 +38,9 @@ class HttpWriter:
         except CallFailed as error:
             return _unknown(write, str(error))
 
+    async def expire_holds(self) -> None:
+        """The contract has the hospital do it."""
+
     async def close(self) -> None:
         await self._client.close()
 
