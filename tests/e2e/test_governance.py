@@ -317,3 +317,19 @@ async def test_the_service_cannot_rewrite_its_audit_log(stack):
                 await connection.execute(statement.format("commands.audit_log"))
     finally:
         await connection.close()
+
+
+async def test_a_booking_that_a_restore_forgot_is_found_at_the_hospital(terminal, stack):
+    kept, lost = terminal(tenant="other"), terminal(tenant="other")
+    for patient in (kept, lost):
+        command_id = (await patient.reach_summary()).prepared["commandId"]
+        await patient.say("确认")
+    connection = await asyncpg.connect(stack.admin_database_url)
+    await connection.execute("DELETE FROM commands.commands WHERE command_id = $1", command_id)
+    await connection.close()
+
+    listed = stack.cli("reconcile", "--tenant", "other", check=False)
+
+    line, _ = listed.stdout.splitlines()
+    assert (listed.returncode, line.split()[0]) == (1, command_id)
+    assert line.endswith("hospital: BOOKED")

@@ -2,17 +2,12 @@
 
 import json
 
-from aiokafka import AIOKafkaConsumer
+from frontdesk_cli.topics import read_topic
+from frontdesk_service.settings import KafkaSettings
 
 
 async def records_in(stack, topic):
-    records = []
-    options = {"bootstrap_servers": stack.kafka, "auto_offset_reset": "earliest"}
-    async with AIOKafkaConsumer(topic, **options, fetch_max_wait_ms=20) as consumer:
-        for partition, end in (await consumer.end_offsets(consumer.assignment())).items():
-            while await consumer.position(partition) < end:
-                records += (await consumer.getmany(partition, timeout_ms=500)).get(partition, [])
-    return records
+    return [record async for record in read_topic(KafkaSettings(kafka=stack.kafka), topic)]
 
 
 async def command_events(stack, patient, tenant="demo"):

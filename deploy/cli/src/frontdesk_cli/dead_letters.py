@@ -5,19 +5,20 @@ import base64
 from contextlib import suppress
 from datetime import UTC, datetime
 
-from aiokafka import AIOKafkaConsumer, AIOKafkaProducer
+from aiokafka import AIOKafkaProducer
 from aiokafka.errors import KafkaError
 from pydantic import ValidationError
 
 from frontdesk_cli.failure import Failure
-from frontdesk_cli.settings import required
+from frontdesk_cli.settings import kafka_settings
+from frontdesk_cli.topics import read_topic
 from frontdesk_events import topics
 from frontdesk_messaging.dead_letters import DeadLetter
 from frontdesk_service.settings import KafkaSettings
 
 
 def run(*, replay: list[str]) -> int:
-    settings = KafkaSettings(kafka=required("FRONTDESK_KAFKA"))
+    settings = kafka_settings()
     try:
         letters = asyncio.run(_read(settings))
         if replay:
@@ -41,15 +42,10 @@ def _chosen(letters: dict[str, tuple[datetime, DeadLetter]], ids: list[str]) -> 
 
 async def _read(settings: KafkaSettings) -> dict[str, tuple[datetime, DeadLetter]]:
     letters = {}
-    options = settings.kafka_options() | {"auto_offset_reset": "earliest"}
-    async with AIOKafkaConsumer(topics.DEAD_LETTERS, **options) as consumer:
-        for partition, end in (await consumer.end_offsets(consumer.assignment())).items():
-            while await consumer.position(partition) < end:
-                record = await consumer.getone(partition)
-                with suppress(ValidationError):
-                    letter = DeadLetter.model_validate_json(record.value or b"")
-                    at = datetime.fromtimestamp(record.timestamp / 1000, UTC)
-                    letters[letter.event_id] = at, letter
+    async for record in read_topic(settings, topics.DEAD_LETTERS):
+        with suppress(ValidationError):
+            letter = DeadLetter.model_validate_json(record.value or b"")
+            letters[letter.event_id] = datetime.fromtimestamp(record.timestamp / 1000, UTC), letter
     return letters
 
 

@@ -3,7 +3,6 @@
 import asyncio
 from datetime import UTC, datetime
 from importlib import import_module
-from pathlib import Path
 
 from redis.asyncio import Redis
 from redis.exceptions import RedisError
@@ -11,21 +10,17 @@ from redis.exceptions import RedisError
 from frontdesk_cli.failure import Failure
 from frontdesk_cli.schema.topics import SEGMENTS_PER_RETENTION
 from frontdesk_cli.services import SERVICES
-from frontdesk_cli.settings import admin_database, required
+from frontdesk_cli.settings import admin_database, required, tenant_named
 from frontdesk_events.identity import user_key
 from frontdesk_events.topics import INTERNAL_RETENTION
 from frontdesk_gateway.session_cache import cache_key
 from frontdesk_messaging.retention import erasure
-from frontdesk_service.tenants import load_config
 
 
 def run(*, user: str, tenant: str) -> int:
-    settings = load_config(Path(required("FRONTDESK_CONFIG"))).tenants.get(tenant)
-    if settings is None:
-        raise Failure(f"there is no tenant {tenant!r}")
     user_keys = [
         user_key(tenant, project, name, user)
-        for name, partner in settings.partners.items()
+        for name, partner in tenant_named(tenant).partners.items()
         for project in partner.projects
     ]
     asyncio.run(_erase(user_keys))

@@ -4,12 +4,13 @@ import asyncio
 from datetime import UTC, datetime
 
 from frontdesk_cli.failure import Failure
-from frontdesk_cli.settings import admin_database
+from frontdesk_cli.settings import admin_database, tenant_named
 from frontdesk_commands.republish import republish
 from frontdesk_events import topics
 
 
 def run(*, tenant: str, since: datetime, until: datetime | None) -> int:
+    tenant_named(tenant)
     until = until or datetime.now(UTC)
     if until <= since:
         raise Failure("--since must be before --until")

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections import defaultdict
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any
 
 from redis.asyncio import Redis
@@ -91,7 +92,9 @@ class Hints:
                 elif message["type"] == "message":
                     listener = listeners[message["channel"].decode()]
                     for line in message["data"].split(b"\n"):
-                        listener(line)
+                        # During an upgrade, a newer process may send what this one cannot read.
+                        with suppress(KeyError, ValueError):
+                            listener(line)
                 else:
                     self.listening = True
                     self._note(None)
