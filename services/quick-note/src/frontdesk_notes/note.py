@@ -13,6 +13,8 @@ from frontdesk_language.times import Repeat, Resolution, next_occurrence
 
 MAX_AT_ONCE = 200
 """The most notes that one turn writes."""
+JUST_REMINDED = timedelta(hours=2)
+"""For this long, 做完了 and 推迟十分钟 are about the reminder that came."""
 
 _FREQUENCIES = {"hour": "HOURLY", "day": "DAILY", "week": "WEEKLY", "month": "MONTHLY"}
 _WEEKDAYS = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
@@ -48,7 +50,7 @@ class StoredNote(Model):
     """What the last write replaced. None for a new note, and after an undo."""
     undone: bool = False
     reminded_for: AwareDatetime | None = None
-    """The due time of the last reminder. None at or before it fires again."""
+    """The due time of the last reminder. Only a later one can fire."""
 
     @property
     def is_open(self) -> bool:

@@ -6,9 +6,7 @@ from frontdesk_events.errors import ErrorCode, TurnError
 from frontdesk_events.replies import Action, Reply
 from frontdesk_events.turns import Turn
 from frontdesk_notes.note import StoredNote
-from frontdesk_notes.thread import Question, Thread
-
-ROUTE = "quick_note"
+from frontdesk_notes.thread import ROUTE, Question, Thread
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,14 +1,26 @@
 """How notes and threads are kept, and the queries that are not by key."""
 
-from datetime import timedelta
+from collections.abc import Sequence
+from datetime import datetime, timedelta
 from typing import Any
 
 from frontdesk_events.notes import OPEN_RETENTION
+from frontdesk_events.turns import Turn
 from frontdesk_language.text import normalise
+from frontdesk_messaging.database import Database
 from frontdesk_messaging.rows import Rows
+from frontdesk_messaging.unit import UnitOfWork
 from frontdesk_notes import tables
-from frontdesk_notes.note import StoredNote
+from frontdesk_notes.note import MAX_AT_ONCE, StoredNote
 from frontdesk_notes.thread import Thread
+
+MAX_SERIES = 10_000
+"""The most repeating notes that a list of days considers."""
+
+Days = tuple[datetime, datetime]
+"""From the first midnight up to the last."""
+
+_OPEN = "user_key = $1 AND is_open"
 
 
 def _note_columns(note: StoredNote) -> dict[str, Any]:
@@ -33,3 +45,78 @@ threads = Rows(
     lambda thread: {"conversation_id": thread.conversation_id, "user_key": thread.user_key},
     keep=timedelta(days=1),
 )
+
+
+async def by_ids(unit: UnitOfWork, turn: Turn, ids: Sequence[str]) -> list[StoredNote]:
+    """In the order given. Another person's note is one that does not exist."""
+    found = await unit.select(notes, "note_id = ANY($1)", ids)
+    own = {n.note_id: n for n in found if n.owner.user_key == turn.owner.user_key}
+    return [own[note_id] for note_id in ids if note_id in own]
+
+
+async def last_written(
+    unit: UnitOfWork, turn: Turn, *, only_open: bool = False
+) -> list[StoredNote]:
+    """What the user's last writing turn wrote, preferring a turn of this conversation."""
+    condition = """user_key = $1 AND written_at = (
+        SELECT written_at FROM (
+            SELECT written_at, written_in FROM notes.notes
+            WHERE user_key = $1 AND (is_open OR NOT $3) ORDER BY written_at DESC LIMIT $4
+        ) AS recent ORDER BY written_in = $2 DESC, written_at DESC LIMIT 1
+    ) ORDER BY due, note_id LIMIT $4"""
+    user_key = turn.owner.user_key
+    return await unit.select(
+        notes, condition, user_key, turn.conversation_id, only_open, MAX_AT_ONCE
+    )
+
+
+async def last_reminded(unit: UnitOfWork, turn: Turn, since: datetime) -> list[StoredNote]:
+    condition = f"""{_OPEN} AND reminded_for = (
+        SELECT max(reminded_for) FROM notes.notes WHERE user_key = $1 AND reminded_for > $2
+    ) LIMIT $3"""
+    return await unit.select(notes, condition, turn.owner.user_key, since, MAX_AT_ONCE)
+
+
+async def resembling(
+    unit: UnitOfWork, turn: Turn, terms: Sequence[str], days: Days | None
+) -> list[StoredNote]:
+    """The open notes likeliest to be meant: most terms first, then the shortest title."""
+    condition = f"""{_OPEN} AND ($3::timestamptz IS NULL OR (due >= $3 AND due < $4) OR repeats)
+        ORDER BY (SELECT count(*) FROM unnest($2::text[]) t WHERE strpos(folded_title, t) > 0) DESC,
+                 length(folded_title) * sign(cardinality($2)), due, note_id
+        LIMIT $5"""
+    start, end = days or (None, None)
+    return await unit.select(
+        notes, condition, turn.owner.user_key, terms, start, end, MAX_AT_ONCE + 1
+    )
+
+
+async def upcoming(
+    unit: UnitOfWork, database: Database, turn: Turn, today: datetime, offset: int, count: int
+) -> tuple[list[StoredNote], int]:
+    """A page of open notes, and their total: coming ones, undated ones, then past days'."""
+    order = "ORDER BY coalesce(due < $2, false), due, note_id OFFSET $3 LIMIT $4"
+    user_key = turn.owner.user_key
+    page = await unit.select(notes, f"{_OPEN} {order}", user_key, today, offset, count)
+    return page, await _count(database, _OPEN, user_key)
+
+
+async def due_within(
+    unit: UnitOfWork, database: Database, turn: Turn, days: Days, count: int
+) -> tuple[list[StoredNote], int]:
+    """The first open notes due on those days, and their total."""
+    condition, user_key = f"{_OPEN} AND due >= $2 AND due < $3", turn.owner.user_key
+    first = await unit.select(
+        notes, f"{condition} ORDER BY due, note_id LIMIT $4", user_key, *days, count
+    )
+    return first, await _count(database, condition, user_key, *days)
+
+
+async def series_before(unit: UnitOfWork, turn: Turn, start: datetime) -> list[StoredNote]:
+    condition = f"{_OPEN} AND due < $2 AND repeats LIMIT $3"
+    return await unit.select(notes, condition, turn.owner.user_key, start, MAX_SERIES)
+
+
+async def _count(database: Database, condition: str, *arguments: object) -> int:
+    (row,) = await database.fetch(f"SELECT count(*) FROM notes.notes WHERE {condition}", *arguments)
+    return int(row[0])

@@ -37,11 +37,15 @@ def take(
     lines = [say.note(n.content) + say.guess(r.when) for n, r in zip(notes, readings, strict=True)]
     answer = say.report("saved", lines)
     actions = tuple(say.undo_button(note, named=len(notes) > 1) for note in notes)
-    if not drafts:
-        return Outcome(say.sentences(answer, say("undo_hint")), notes, actions=actions)
-    asked = ask_for(drafts, say)
-    answer = say.sentences(answer, asked.answer)
-    return Outcome(answer, notes, actions=actions, error=asked.error, question=asked.question)
+    ending = ask_for(drafts, say) if drafts else Outcome(say("undo_hint"))
+    return Outcome(
+        say.sentences(answer, ending.answer),
+        written=notes,
+        shown=notes if len(notes) > 1 else None,
+        actions=actions,
+        error=ending.error,
+        question=ending.question,
+    )
 
 
 def ask_for(drafts: Sequence[Unfinished], say: Wording) -> Outcome:
@@ -57,7 +61,7 @@ def ask_for(drafts: Sequence[Unfinished], say: Wording) -> Outcome:
     )
 
 
-def unfinished(reading: NoteReading) -> Unfinished | None:
+def unfinished(reading: NoteReading, note_id: str | None = None) -> Unfinished | None:
     if (draft := draft_of(reading)) is None:
         return None
     return Unfinished(
@@ -65,6 +69,7 @@ def unfinished(reading: NoteReading) -> Unfinished | None:
         parts=dict(draft.parts),
         stated_priority=draft.stated_priority,
         problem=reading.when.reason or "which_title",
+        note_id=note_id,
     )
 
 

@@ -6,7 +6,10 @@ from typing import Literal
 from pydantic import AwareDatetime
 
 from frontdesk_events.base import Model
+from frontdesk_events.turns import Turn
+from frontdesk_notes.understanding import Which
 
+ROUTE = "quick_note"
 ANSWER_WITHIN = timedelta(minutes=30)
 
 
@@ -45,6 +48,8 @@ class Question(Model):
     edit: Edit | None = None
     """Asks which note, or with `sure_of` whether all of those are meant."""
     sure_of: tuple[str, ...] = ()
+    among: Which | None = None
+    """What matched more notes than could be shown."""
     listed: bool = False
     more: Page | None = None
 
@@ -57,3 +62,18 @@ class Thread(Model):
     shown: tuple[str, ...] = ()
     """The ids of the last numbered list, which 第二个 counts in."""
     first_number: int = 1
+
+    def open_question(self, turn: Turn) -> Question | None:
+        """Only a titled draft outlasts another skill's answer: nothing else passes for its own."""
+        question = self.question
+        if question is None or turn.now - self.asked_at > ANSWER_WITHIN:
+            return None
+        is_distinct = question.drafts and question.drafts[0].title and not turn.focus.task
+        return question if turn.focus.awaiting == ROUTE or is_distinct else None
+
+    def at(self, number: int) -> tuple[str, ...]:
+        """The note shown under that number, if there was one. -1 is the last."""
+        if number == -1:
+            return self.shown[-1:]
+        index = number - self.first_number
+        return self.shown[index : index + 1] if index >= 0 else ()

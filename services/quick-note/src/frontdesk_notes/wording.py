@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from importlib.resources import files
-from typing import Any, Literal
+from typing import Any
 
 from frontdesk_events.base import Language
 from frontdesk_events.interactions import NoteInteraction
@@ -66,6 +66,9 @@ class Wording:
             return self("half_assumed", half=self._entry("halves")[at.hour])
         return ""
 
+    def priority(self, priority: int) -> str:
+        return self("with_priority", priority=self._entry("priorities")[priority - 1])
+
     def moment(self, at: datetime) -> str:
         at = at.astimezone(self.now.tzinfo)
         return self("moment", day=self.day(at.date()), clock=self.clock(at))
@@ -87,20 +90,22 @@ class Wording:
         return self("near_day", near=self(near), date=written) if near else written
 
     def undo_button(self, note: StoredNote, *, named: bool) -> Action:
-        return self.button("DELETE_NOTE", note, "undo_named" if named else "undo")
+        return self._button("undo_named" if named else "undo", note)
 
-    def button(
-        self,
-        kind: Literal["COMPLETE_NOTE", "DELETE_NOTE"],
-        note: StoredNote,
-        label: str,
-        n: int = 0,
-    ) -> Action:
+    def buttons(
+        self, notes: Sequence[StoredNote], kinds: Sequence[str], first: int = 1
+    ) -> tuple[Action, ...]:
+        numbered = enumerate(notes, first)
+        return tuple(self._button(kind, note, n) for n, note in numbered for kind in kinds)
+
+    def _button(self, kind: str, note: StoredNote, number: int = 0) -> Action:
         title = note.content.title
         if len(title) > _LABEL_LENGTH:
             title = title[: _LABEL_LENGTH - 1] + "…"
-        tap = NoteInteraction(type=kind, note_id=note.note_id)
-        return Action.of(self(f"button_{label}", title=title, number=n), tap)
+        tap = NoteInteraction(
+            type="COMPLETE_NOTE" if kind == "complete" else "DELETE_NOTE", note_id=note.note_id
+        )
+        return Action.of(self(f"button_{kind}", title=title, number=number), tap)
 
     def _length(self, length: timedelta) -> str:
         minutes = round(length.total_seconds() / 60)

@@ -1,7 +1,7 @@
 """What a person wants done with their notes."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 
 from frontdesk_language.text import normalise, without_spans
@@ -142,6 +142,7 @@ _REFUSAL = re.compile(
 _NOT_YET = re.compile(
     r"[没未别快]|不[要用能]|[要得需]|之?前|吗|\b(?:not|don't|must|need|should|get|by)\b|n't\b"
 )
+_EMPTIES = re.compile(r"清空|clear (?:my|the) ")
 _KEEPS = re.compile(r"(?:别|不要|不用|不能|没有?)再?(?:把.*)?[删改取]|\b(?:don't|do not)\b")
 
 
@@ -176,7 +177,8 @@ def _about_stored_notes(command: str, typed: str, now: datetime) -> Intent | Non
     if (found := _first(_CHANGE, command)) and (change := _change(found, typed, now)):
         return change
     if found := _first(_DELETE, command):
-        return DeleteNote(read_which(found["which"], now))
+        which = read_which(found["which"], now)
+        return DeleteNote(replace(which, everything=True) if _EMPTIES.match(command) else which)
     return None
 
 

@@ -7,7 +7,7 @@ from datetime import date, datetime
 
 from frontdesk_language.numerals import CHINESE_UNDER_100, ENGLISH_ORDINAL, parse_number
 from frontdesk_language.text import normalise, without_spans
-from frontdesk_language.times import visit_days
+from frontdesk_language.times import Parts, resolve, visit_days
 
 _POSITION = re.compile(
     rf"第({CHINESE_UNDER_100})[个条项件]|\b({ENGLISH_ORDINAL})(?: one| note| reminder|$)"
@@ -25,6 +25,12 @@ _FILLER = re.compile(
 _TERM = re.compile(r"[a-z0-9]+|[^\W\da-z_]")
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ed|e?s|e)$")
 _LEAST_SHARE = 0.6
+_PERIOD_HOURS = {
+    **dict.fromkeys(("dawn", "early", "morning"), range(12)),
+    "noon": range(11, 14),
+    "afternoon": range(12, 19),
+    **dict.fromkeys(("dusk", "evening", "night"), range(17, 24)),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +43,8 @@ class Which:
     first: date | None = None
     last: date | None = None
     everything: bool = False
+    hours: tuple[int, ...] = ()
+    """The hours of the day that 下午那个 or 9点的 allows."""
 
     @property
     def is_latest(self) -> bool:
@@ -48,10 +56,18 @@ def read_which(text: str, now: datetime) -> Which:
     if found := _POSITION.search(folded):
         return Which(position=parse_number("".join(found.groups(""))) or -1)
     days = visit_days(folded, now)
-    folded = without_spans(folded, days.spans if days.first else ())
+    hours = _hours(resolve(folded, now).parts)
+    folded = without_spans(folded, days.spans if days.first or hours else ())
     folded, everything = _EVERYTHING.subn(" ", folded.strip())
     words = " ".join(re.sub(r"'s\b|\W", " ", _FILLER.sub(" ", folded.strip())).split())
-    return Which(words, None, days.first, days.last, bool(everything))
+    return Which(words, None, days.first, days.last, bool(everything), hours)
+
+
+def _hours(parts: Parts) -> tuple[int, ...]:
+    hours = _PERIOD_HOURS.get(parts.get("period", ""), range(24))
+    if "hour" in parts:
+        return tuple(hour for hour in hours if hour % 12 == parts["hour"] % 12)
+    return tuple(hours) if "period" in parts else ()
 
 
 def matching_notes(which: Which, notes: Sequence[tuple[str, datetime | None]]) -> list[int]:
@@ -62,17 +78,18 @@ def matching_notes(which: Which, notes: Sequence[tuple[str, datetime | None]]) -
     if which.position is not None:
         index = which.position - 1 if which.position > 0 else len(notes) - 1
         return [index] if 0 <= index < len(notes) else []
-    wanted = _terms(which.words)
+    wanted = terms_of(which.words)
     scores = {
-        index: _score(wanted, _terms(_FILLER.sub(" ", normalise(title))))
+        index: _score(wanted, terms_of(_FILLER.sub(" ", normalise(title))))
         for index, (title, due) in enumerate(notes)
         if not (which.first and which.last) or (due and which.first <= due.date() <= which.last)
+        if not which.hours or (due and due.hour in which.hours)
     }
     best = _LEAST_SHARE if which.everything else max([_LEAST_SHARE, *scores.values()])
     return [index for index, score in scores.items() if score >= best]
 
 
-def _terms(words: str) -> set[str]:
+def terms_of(words: str) -> set[str]:
     return {_ENDING.sub("", term) for term in _TERM.findall(words)}
 
 

@@ -1,0 +1,96 @@
+"""A new time, title or priority."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from frontdesk_events.turns import Turn
+from frontdesk_language.times import Parts, Repeat, Resolution, reschedule, resolve
+from frontdesk_notes import cues
+from frontdesk_notes.note import JUST_REMINDED, Content, StoredNote, timing
+from frontdesk_notes.outcome import Outcome
+from frontdesk_notes.requests import Amend
+from frontdesk_notes.taking import ask_for, take, unfinished
+from frontdesk_notes.understanding import NoteReading, priority_of
+from frontdesk_notes.wording import Wording
+
+_NO_TIME = Resolution("none")
+
+
+def change(
+    turn: Turn, request: Amend, notes: Sequence[StoredNote], ids: Iterator[str], say: Wording
+) -> Outcome:
+    edit, now = request.edit, turn.now
+    if edit.time_words and (snoozed := _snoozed(notes[0], edit.time_words, now)):
+        return take(turn, [snoozed], (), ids, say)
+    written, lines = [], []
+    for note in notes:
+        content, when = note.content, _NO_TIME if edit.clears_time else request.when
+        if edit.time_words:
+            when = _new_time(content, edit.time_words, now)
+        if when and (draft := unfinished(NoteReading(content.title, when, 3), note.note_id)):
+            return ask_for([draft], say)
+        if when:
+            content = _moved(content, when, now)
+        stated = edit.priority or content.stated_priority
+        content = content.but(title=edit.title or content.title, stated_priority=stated)
+        if when or edit.priority:
+            content = content.but(priority=priority_of(stated, content.due, now))
+        written.append(note.rewritten(turn, content))
+        lines.append(
+            say.note(content)
+            + say.guess(when or _NO_TIME)
+            + (say.priority(edit.priority) if edit.priority else "")
+        )
+    return Outcome(say.sentences(say.report("change", lines), say("undo_hint")), tuple(written))
+
+
+def _snoozed(note: StoredNote, words: str, now: datetime) -> NoteReading | None:
+    """Putting off a series that has just rung asks for one more reminder, and moves no other."""
+    content, told = note.content, note.reminded_for
+    if not (content.repeat and told and now - told < JUST_REMINDED):
+        return None
+    if not cues.DELAY.search(folded := cues.plain(words)) and not cues.AGAIN.search(folded):
+        return None
+    when = reschedule(words, told.astimezone(now.tzinfo), now)
+    return NoteReading(content.title, when, content.priority, content.stated_priority)
+
+
+def _new_time(content: Content, words: str, now: datetime) -> Resolution:
+    """The words move the event. Words that give no time leave a question, never a cleared one."""
+    event = content.due and (content.due + content.lead).astimezone(now.tzinfo)
+    when = reschedule(words, event, now)
+    if event:
+        given = Parts(year=event.year, month=event.month, day=event.day, minute=event.minute)
+        said = resolve(words, now).parts
+        if content.half_assumed and said.keys() - {"leaning"} == {"period"}:
+            # 是晚上 corrects the half that was assumed, and keeps the hour.
+            when = resolve(words, now, given=given | Parts(hour=event.hour % 12 or 12))
+        elif not said and cues.OF_NOTES.search(cues.plain(words)):
+            # 提前十分钟提醒我 moves the reminder and leaves the event.
+            when = resolve(words, now, given=given | Parts(hour=event.hour, exact=True))
+    return when if when.status != "none" else Resolution("ambiguous", reason="which_day")
+
+
+def _moved(content: Content, when: Resolution, now: datetime) -> Content:
+    """Keeps the lead time and the repeat, unless the words gave new ones."""
+    moved = content.but(**timing(when), ticked_off=None)
+    due = when.due
+    if due is None or content.due is None:
+        return moved
+    if content.lead and not moved.lead and due - content.lead >= now:
+        due -= content.lead
+        moved = moved.but(due=due, lead=content.lead)
+    if content.repeat and not moved.repeat:
+        repeat = _on_day(content.repeat, content.due.astimezone(now.tzinfo), due)
+        moved = moved.but(repeat=repeat)
+    return moved
+
+
+def _on_day(repeat: Repeat, old: datetime, new: datetime) -> Repeat:
+    """A weekly or monthly series follows its note to another day."""
+    if old.date() == new.date():
+        return repeat
+    if repeat.unit == "week" and len(repeat.weekdays) < 2:
+        return replace(repeat, weekdays=(new.weekday(),))
+    return replace(repeat, day=new.day) if repeat.unit == "month" else repeat

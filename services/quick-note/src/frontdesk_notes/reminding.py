@@ -1,0 +1,38 @@
+"""A reminder's timer, and what happens when it runs out."""
+
+from datetime import datetime
+
+from pydantic import AwareDatetime
+
+from frontdesk_events import topics
+from frontdesk_events.base import Event
+from frontdesk_events.replies import NoticeRaised
+from frontdesk_notes.note import StoredNote, following
+from frontdesk_notes.wording import Wording
+
+
+class ReminderDue(Event):
+    TOPIC = topics.QUICK_NOTE
+
+    note_id: str
+    due: AwareDatetime
+
+    @property
+    def key(self) -> str:
+        return self.note_id
+
+
+def remind(note: StoredNote, due: datetime, say: Wording) -> tuple[StoredNote, NoticeRaised] | None:
+    """None for a stale timer. Every write sets one, and the first for the due time wins."""
+    if note.reminder != due:
+        return None
+    content, now = note.content, say.now
+    told = note.but(reminded_for=due)
+    if content.repeat:
+        content = content.but(due=following(content.repeat, due, now, now.tzinfo))
+        told = told.but(content=content, version=note.version + 1, updated_at=now)
+    # With a lead time, or after an outage, "it is time" would be untrue.
+    is_now = abs((now - due - content.lead).total_seconds()) < 60
+    key, when = "reminder" if is_now else "reminder_for", say.moment(due + content.lead)
+    text = say(key, title=content.title, when=when)
+    return told, NoticeRaised(owner=note.owner, kind="REMINDER", text=text, note_id=note.note_id)

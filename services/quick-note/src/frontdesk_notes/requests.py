@@ -1,0 +1,251 @@
+"""What a turn asks for, read in the light of the conversation."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import assert_never, cast
+
+from frontdesk_events.interactions import NoteInteraction
+from frontdesk_events.turns import Turn
+from frontdesk_language.numerals import parse_number
+from frontdesk_language.times import Parts, Resolution, resolve, visit_days
+from frontdesk_language.times.parts import names_day
+from frontdesk_notes import cues
+from frontdesk_notes.thread import ROUTE, Edit, Page, Question, Thread, Unfinished
+from frontdesk_notes.understanding import (
+    Abandoned,
+    ChangeNote,
+    CompleteNote,
+    DeclineNote,
+    DeleteNote,
+    Draft,
+    Intent,
+    ListNotes,
+    NoteReading,
+    TakeNotes,
+    Undo,
+    Which,
+    complete_draft,
+    read_intent,
+    read_which,
+)
+from frontdesk_notes.understanding.titles import ASKING
+
+
+@dataclass(frozen=True, slots=True)
+class Take:
+    planned: tuple[NoteReading, ...]
+    waiting: tuple[Unfinished, ...] = ()
+    """Drafts of an earlier sentence that are still to be asked about."""
+
+
+@dataclass(frozen=True, slots=True)
+class Say:
+    key: str
+
+
+@dataclass(frozen=True, slots=True)
+class Show:
+    """One note of the list, picked with no word on what to do with it."""
+
+    ids: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class UndoLast:
+    since: datetime | None = None
+    """When a draft was kept. With nothing written since, it is the draft that goes."""
+
+
+@dataclass(frozen=True, slots=True)
+class Amend:
+    edit: Edit
+    which: Which = Which()  # noqa: RUF009  (frozen)
+    ids: tuple[str, ...] | None = None
+    """The notes to choose among, when they are known."""
+    wider: Which | None = None
+    """What to look for if none of `ids` fits."""
+    sure: bool = False
+    """Every note of `ids` is meant."""
+    when: Resolution | None = None
+    """The new time, if a draft has settled it."""
+    follows_up: bool = False
+    """Only a note just written in this conversation can be meant."""
+    if_untimed: bool = False
+    otherwise: Take | Say | None = None
+    """What the words mean if no note fits."""
+
+
+Request = Take | Say | Show | Page | UndoLast | Amend
+
+_A_DRAFT = Draft("\0", Parts(days_ahead=1))
+
+
+def read_request(turn: Turn, thread: Thread | None, *, offered: bool) -> Request | None:
+    """None declines an offered turn."""
+    if isinstance(tap := turn.interaction, NoteInteraction):
+        edit = Edit(kind="delete" if tap.type == "DELETE_NOTE" else "complete")
+        return Amend(edit, ids=(tap.note_id,), sure=True)
+    text = turn.text or ""
+    words, intent = cues.plain(text), read_intent(text, turn.now)
+    question = thread and thread.open_question(turn)
+    if thread and question and (answer := _answer(turn, words, intent, thread, question)):
+        return answer
+    if isinstance(intent, TakeNotes):
+        return _follow_up(turn, words, intent) or (None if offered else _new(words, intent))
+    if offered and not _is_about_notes(turn, words, intent, question):
+        return None
+    return _command(turn, intent, thread, question)
+
+
+def _new(words: str, intent: TakeNotes) -> Take | Say:
+    is_stray = cues.PLEASANTRY.fullmatch(words) or cues.NUMBER.fullmatch(words)
+    return Say("help") if is_stray or not intent.notes else Take(intent.notes)
+
+
+def _command(turn: Turn, intent: Intent, thread: Thread | None, asked: Question | None) -> Request:
+    otherwise = None
+    match intent:
+        case TakeNotes():
+            return Take(intent.notes)
+        case ListNotes():
+            return Page(first=intent.first, last=intent.last)
+        case Undo():
+            return UndoLast(thread.asked_at if thread and asked and asked.drafts else None)
+        case DeclineNote():
+            edit, otherwise = Edit(kind="delete"), Say("dropped")
+        case DeleteNote():
+            edit = Edit(kind="delete")
+        case CompleteNote():
+            edit = Edit(kind="complete")
+        case ChangeNote():
+            edit = Edit(
+                kind="change",
+                time_words=intent.time_words,
+                title=intent.title,
+                priority=intent.priority,
+                clears_time=intent.clears_time,
+            )
+        case _:
+            assert_never(intent)
+    which = intent.which
+    if thread and thread.shown:
+        if which.position is not None:
+            return Amend(edit, ids=thread.at(which.position))
+        is_of_list = which.is_latest or (
+            which == Which(everything=True) and not _is_cut_short(asked)
+        )
+        if asked and (asked.listed or asked.edit) and is_of_list:
+            return Amend(edit, which, thread.shown)
+    return Amend(edit, which, otherwise=otherwise, follows_up=bool(otherwise) and which.is_latest)
+
+
+def _is_cut_short(question: Question | None) -> bool:
+    return bool(question and (question.more or question.among or question.sure_of))
+
+
+def _is_about_notes(turn: Turn, words: str, intent: Intent, asked: Question | None) -> bool:
+    """A booking keeps every word that could be its own."""
+    if isinstance(intent, Undo) or cues.OF_NOTES.search(words):
+        return True
+    if cues.OF_BOOKINGS.search(words):
+        return False
+    if turn.focus.task is None or isinstance(intent, ListNotes | TakeNotes):
+        return True
+    return bool(intent.which.words or (asked and (asked.listed or asked.edit)))
+
+
+def _follow_up(turn: Turn, words: str, intent: TakeNotes) -> Amend | None:
+    """A bare time, or 取消, about the note just spoken of."""
+    asks = bool(ASKING.search(words))
+    if len(intent.notes) != 1:
+        return None
+    if asks and (title := intent.notes[0].title) and not cues.LEAD.fullmatch(title):
+        return None
+    change = Amend(Edit(kind="change", time_words=turn.text), otherwise=_new(words, intent))
+    if asks and cues.AGAIN.search(words) and intent.notes[0].when.spans:
+        return replace(change, follows_up=True)
+    if turn.focus.awaiting != ROUTE or (turn.focus.task and not asks):
+        return None
+    if cues.CANCEL.fullmatch(words):
+        return Amend(Edit(kind="delete"), follows_up=True, otherwise=Say("left_alone"))
+    if when := _bare_time(turn):
+        # 明天9点提醒我 starts another note, unless the last one still has no time.
+        return replace(change, follows_up=True, if_untimed=asks and "lead" not in when.parts)
+    return None
+
+
+def _bare_time(turn: Turn) -> Resolution | None:
+    reading = complete_draft(_A_DRAFT, turn.text or "", turn.now)
+    return reading.when if isinstance(reading, NoteReading) and reading.when.spans else None
+
+
+def _answer(
+    turn: Turn, words: str, intent: Intent, thread: Thread, question: Question
+) -> Request | None:
+    if question.drafts:
+        return _to_draft(turn, words, intent, thread, question.drafts)
+    if question.edit:
+        return _to_edit(turn, words, intent, thread, question, question.edit)
+    if question.more and cues.MORE.fullmatch(words):
+        return question.more
+    if not isinstance(intent, TakeNotes) or ASKING.search(words):
+        return None
+    if number := _number(words, turn):
+        return Show(thread.at(number))
+    if _bare_time(turn) and not turn.focus.task and (days := visit_days(words, turn.now)).first:
+        return Page(first=days.first, last=days.last)  # 那后天呢
+    return None
+
+
+def _to_edit(
+    turn: Turn, words: str, intent: Intent, thread: Thread, question: Question, edit: Edit
+) -> Request | None:
+    if cues.NO.fullmatch(words) or isinstance(intent, Undo):
+        return Say("left_alone")
+    if question.sure_of and (cues.YES.fullmatch(words) or cues.ALL.fullmatch(words)):
+        return Amend(edit, ids=question.sure_of, sure=True)
+    if cues.ALL.fullmatch(words):
+        if question.among:
+            return Amend(edit, replace(question.among, everything=True))
+        return Amend(edit, ids=thread.shown, sure=True)
+    if not isinstance(intent, TakeNotes) or ASKING.search(words):
+        return None
+    if number := _number(words, turn):
+        return Amend(edit, ids=thread.at(number))
+    which = read_which(words, turn.now)
+    if which.is_latest or question.sure_of:
+        return None
+    wider = question.among and replace(which, words=f"{question.among.words} {which.words}")
+    return Amend(edit, which, thread.shown, wider, otherwise=_new(words, intent))
+
+
+def _number(words: str, turn: Turn) -> int | None:
+    if found := cues.NUMBER.fullmatch(words):
+        return parse_number(found[1])
+    return read_which(words, turn.now).position
+
+
+def _to_draft(
+    turn: Turn, words: str, intent: Intent, thread: Thread, drafts: tuple[Unfinished, ...]
+) -> Request | None:
+    first, text = drafts[0], turn.text or ""
+    draft = Draft(first.title, cast(Parts, first.parts), first.stated_priority)
+    reading = complete_draft(draft, text, turn.now)
+    if isinstance(reading, Abandoned):
+        key = "left_alone" if first.note_id else "dropped"
+        return Take((), drafts[1:]) if drafts[1:] else Say(key)
+    if reading is None:
+        return None
+    if not first.title:
+        is_several = isinstance(intent, TakeNotes) and len(intent.notes) > 1
+        if is_several or cues.PLEASANTRY.fullmatch(words) or cues.QUESTION.search(words):
+            return None
+    asked_at = thread.asked_at.astimezone(turn.now.tzinfo)
+    if asked_at.date() != turn.now.date() and not names_day(resolve(text, turn.now).parts):
+        # The draft's 明天 was said before midnight.
+        then = complete_draft(draft, text, asked_at)
+        if isinstance(then, NoteReading) and then.when.due and then.when.due >= turn.now:
+            reading = then
+    if first.note_id:
+        return Amend(Edit(kind="change"), ids=(first.note_id,), when=reading.when)
+    return Take((reading,), drafts[1:])

@@ -1,0 +1,82 @@
+import json
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from redis.asyncio import Redis
+
+from frontdesk_events.identity import user_key
+from frontdesk_gateway.session_cache import cache_key
+from tests.support.terminal import eventually
+
+
+async def titles(person):
+    return [note["title"] for note in (await person.get("/agent/notes"))["notes"]]
+
+
+async def test_one_sentence_streams_five_stages_and_saves_one_note(terminal, stack):
+    person = terminal()
+    turn = await person.say("提醒我明天上午9点交实验报告")
+
+    stages = [event["stage"] for event in turn.all("stage")]
+    assert stages == ["received", "routing", "validating", "saving", "saved"]
+    (note,) = (await person.get("/agent/notes"))["notes"]
+    tomorrow = datetime.now(ZoneInfo("Asia/Shanghai")).date() + timedelta(1)
+    assert (note["title"], note["priority"]) == ("交实验报告", 1)
+    assert note["due"] == f"{tomorrow}T09:00:00+08:00"
+    key = cache_key(user_key("demo", "default", "local", person.user), person.conversation_id)
+    async with Redis.from_url(stack.redis_url) as redis:
+        (cached,) = await eventually(lambda: redis.zrange(key, 0, -1))
+    assert json.loads(cached.partition(b" ")[2])["answer"] == turn.answer
+
+
+async def test_an_illegal_date_stores_nothing_until_the_next_turn_mends_it(terminal):
+    person = terminal()
+    assert (await person.say("提醒我2月30日交报告")).error == "INVALID_DATE"
+    assert await titles(person) == []
+    await person.say("后天下午两点")
+    assert await titles(person) == ["交报告"]
+
+
+async def test_only_its_owner_can_tap_a_note(terminal):
+    person, stranger = terminal(), terminal()
+    tap = (await person.say("提醒我买纱布")).action("DELETE_NOTE")
+    await stranger.say("我的待办")
+    assert (await stranger.tap(tap)).error == "NOT_FOUND"
+    assert await titles(person) == ["买纱布"]
+    await person.tap(tap)
+    assert await titles(person) == []
+
+
+async def test_a_new_conversation_changes_the_latest_note_and_can_undo_it(terminal):
+    person = terminal()
+    (saved,) = (await person.say("提醒我后天上午10点换药")).result["notes"]
+    later = person.again()
+    (moved,) = (await later.say("改到下午三点")).result["notes"]
+    assert moved["due"] == saved["due"].replace("T10", "T15")
+    (led,) = (await later.say("提前十分钟提醒我")).result["notes"]
+    assert led["due"] == saved["due"].replace("T10:00", "T14:50")
+    (back,) = (await later.say("撤销")).result["notes"]
+    assert (back["due"], back["version"]) == (moved["due"], 4)
+
+
+async def test_several_matches_are_asked_about_before_any_is_deleted(terminal):
+    person = terminal()
+    await person.say("提醒我明天上午9点取血检报告，下午3点取CT报告，晚上7点买纱布")
+    await person.say("删除报告的提醒")
+    assert len(await titles(person)) == 3
+    await person.say("下午那个")
+    await person.again().say("清空备忘录")
+    await person.say("删除所有提醒")
+    assert await titles(person) == ["取血检报告", "买纱布"]
+    await person.say("确定")
+    assert await titles(person) == []
+
+
+async def test_a_reminder_fires_once_and_never_for_a_deleted_note(terminal):
+    person = terminal()
+    await person.tap((await person.say("4秒后提醒我喝水")).action("DELETE_NOTE"))
+    await person.say("4秒后提醒我量体温")
+    await person.say("改成量血压")
+    (notice,) = await person.notices(2, seconds=8)
+    assert notice["kind"] == "REMINDER"
+    assert "量血压" in notice["text"]

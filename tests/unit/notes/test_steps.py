@@ -1,0 +1,117 @@
+from datetime import datetime, timedelta
+from itertools import count
+from zoneinfo import ZoneInfo
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from frontdesk_events.identity import Owner, Scene
+from frontdesk_events.tasks import TaskSummary
+from frontdesk_events.turns import Focus, Turn
+from frontdesk_notes.changing import change
+from frontdesk_notes.ending import complete, delete
+from frontdesk_notes.reminding import remind
+from frontdesk_notes.requests import Amend, UndoLast, read_request
+from frontdesk_notes.taking import take
+from frontdesk_notes.thread import Edit
+from frontdesk_notes.undoing import undo
+from frontdesk_notes.wording import Wording
+
+IDS = map(str, count())
+TASK = TaskSummary(task_id="t", task_type="book", status="ACTIVE", current_stage="s", version=1)
+
+
+def at(day, hour, minute=0):
+    return datetime(2026, 3, day, hour, minute, tzinfo=ZoneInfo("Asia/Shanghai"))
+
+
+NOON = at(10, 12)
+
+
+def a_turn(text="", now=NOON, task=None):
+    return Turn(
+        turn_id="t",
+        conversation_id="c",
+        owner=Owner(tenant="t", project="p", partner="p", user="u", device="d"),
+        patients=(),
+        scene_name="web",
+        scene=Scene(),
+        language="zh",
+        now=now,
+        text=text,
+        focus=Focus(awaiting="quick_note", task=task),
+    )
+
+
+def words(now=NOON, style="warm"):
+    return Wording("zh", style, now)
+
+
+def saying(text, now=NOON, thread=None, style="warm"):
+    turn = a_turn(text, now)
+    request = read_request(turn, thread, offered=False)
+    return take(turn, request.planned, request.waiting, IDS, words(now, style))
+
+
+@pytest.mark.parametrize("now", [at(10, 0, 30), at(10, 23, 59)])
+def test_tomorrow_is_the_next_day_of_the_tenants_calendar(now):
+    (note,) = saying("提醒我明天上午10点换药", now).written
+    assert note.view().model_dump(mode="json")["due"] == "2026-03-11T10:00:00+08:00"
+
+
+def test_a_draft_answered_after_midnight_keeps_its_day():
+    late = at(10, 23, 59)
+    thread = saying("提醒我明天25点换药", late).thread(a_turn(now=late), None)
+    (note,) = saying("下午3点", at(11, 0, 1), thread).written
+    assert note.content.due == at(11, 15)
+
+
+def test_each_style_words_the_same_facts_differently():
+    answers = {saying("明天3点换药", style=s).answer for s in ("warm", "brief", "formal")}
+    assert len(answers) == 3
+    assert all("换药" in answer and "按下午理解" in answer for answer in answers)
+
+
+@pytest.mark.parametrize("text", ["确认", "好的", "取消", "第二个", "改成下午", "后天", "取消预约"])
+def test_a_booking_keeps_its_words(text):
+    assert read_request(a_turn(text, task=TASK), None, offered=True) is None
+
+
+@pytest.mark.parametrize(("now", "next_day"), [(at(11, 7, 30), 12), (at(10, 20), 11)])
+def test_completing_a_series_skips_only_todays_reminder(now, next_day):
+    notes = saying("每天早上8点滴眼药").written
+    for _ in range(2):
+        notes = complete(a_turn(now=now), notes, words(now)).written
+        assert (notes[0].is_open, notes[0].content.due) == (True, at(next_day, 8))
+
+
+def test_a_series_skips_what_an_outage_missed():
+    (note,) = saying("每天早上8点滴眼药").written
+    told, _ = remind(note, note.reminder, words(at(14, 9)))
+    assert (told.reminder, told.version) == (at(15, 8), 2)
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.lists(st.sampled_from(["下午3点", "下午4点", "rename", "delete", "done", "undo"])))
+def test_a_reminder_fires_once_at_the_last_time_and_only_for_an_open_note(steps):
+    (note,) = saying("提醒我下午3点换药").written
+    timers = [note.reminder]
+    for step in steps:
+        if step == "undo":
+            outcome = undo(a_turn(), UndoLast(), [note], words())
+        elif not note.is_open:
+            continue
+        elif step in ("delete", "done"):
+            outcome = (delete if step == "delete" else complete)(a_turn(), [note], words())
+        else:
+            new = {"title": "拆线"} if step == "rename" else {"time_words": step}
+            outcome = change(a_turn(), Amend(Edit(kind="change", **new)), [note], IDS, words())
+        (note,) = outcome.written or (note,)
+        timers += filter(None, [note.reminder])
+    fired = []
+    for due in sorted(timers):
+        if told := remind(note, due, words(due + timedelta(seconds=1))):
+            note = told[0]
+            fired.append(due)
+    assert fired == ([note.content.due] if note.is_open else [])
