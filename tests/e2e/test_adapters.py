@@ -15,6 +15,7 @@ from tests.support.fhir_server import day
 from tests.support.hospitals import engine_site, fhir_site, sandbox_site, write
 
 ENGINE = os.environ.get("FRONTDESK_TEST_FHIR_URL")
+KNOWN_TO_FAIL = os.environ.get("FRONTDESK_TEST_FHIR_FAILS", "").split()
 
 
 @pytest.fixture(params=["engine"] if ENGINE else ["sandbox", "fhir"])
@@ -43,13 +44,13 @@ async def test_it_keeps_every_rule_that_it_does_not_disclaim_and_is_left_as_it_w
 
     findings = await site.conformance()
 
-    lacks = LACKS[site.config.adapter]
-    assert [each for each in findings if each.is_fault] == []
+    adapter = site.config.adapter
+    assert [each.name for each in findings if each.is_fault] == KNOWN_TO_FAIL, findings
     assert [each.name for each in findings if each.verdict == "ok"] == [
-        rule.name for rule in RULES if rule.unless not in lacks
+        rule.name for rule in RULES if rule.applies_to(adapter) and rule.name not in KNOWN_TO_FAIL
     ]
     assert [each.detail for each in findings if each.verdict == "skipped"] == [
-        lack.value for lack in lacks
+        lack.value for lack in LACKS[adapter]
     ]
     assert await site.reader.slots(site.department, day(2), day(30)) == before
 

@@ -47,15 +47,18 @@ def pretends_to(operation):
     return flaw
 
 
-async def cancels_before_it_moves(path, write, sound):
-    if write["operation"] == "hold":
+def cancels_before_it_moves():
+    booked = []
+
+    async def flaw(path, write, sound):
+        if write["operation"] == "book":
+            booked.append(write["slotId"])
+        if write["operation"] == "reschedule":
+            await sound(operation="cancel", key=new_id("key"), slotId=booked[-1])
+            return {"status": "REFUSED", "reason": "HOLD_EXPIRED"}
         return await sound()
-    if write["operation"] == "book":
-        cancels_before_it_moves.old_slot = write["slotId"]
-    if write["operation"] == "reschedule":
-        await sound(operation="cancel", key=new_id("key"), slotId=cancels_before_it_moves.old_slot)
-        return {"status": "REFUSED", "reason": "HOLD_EXPIRED"}
-    return await sound()
+
+    return flaw
 
 
 async def takes_any_fee(path, write, sound):
@@ -101,7 +104,7 @@ def only(name):
         ("late-write", never_settles, "settling an unsent `hold` got no usable answer"),
         ("last-place", overbooks, "6 patients raced for 2 places, and 6 got one"),
         ("cancel", pretends_to("cancel"), "a cancelled appointment is still booked"),
-        ("reschedule", cancels_before_it_moves, "a refused move cancelled the old appointment"),
+        ("reschedule", cancels_before_it_moves(), "a refused move cancelled the old appointment"),
         ("fee", takes_any_fee, "booking at another fee got DONE"),
         ("extra-slot", pretends_to("extra"), "and the patient has []"),
     ],
@@ -121,7 +124,13 @@ async def test_a_broken_rule_is_named_and_what_cannot_be_undone_is_listed(
 
 @pytest.mark.parametrize(
     ("ignored", "rule"),
-    [("ifMatch", "last-place"), ("ifNoneExist", "idempotency"), ("identifier", "settling")],
+    [
+        ("ifMatch", "last-place"),
+        ("ifMatch", "transactions"),
+        ("rollback", "transactions"),
+        ("ifNoneExist", "idempotency"),
+        ("identifier", "settling"),
+    ],
 )
 async def test_a_fhir_server_that_ignores_what_the_adapter_relies_on_fails(
     monkeypatch, ignored, rule

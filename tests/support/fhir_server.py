@@ -122,7 +122,7 @@ class FhirServer:
         return _bundle({"type": "transaction-response", "entry": answers})
 
     def _commit(self, entries):
-        staged = dict(self.resources)
+        staged = self.resources if "rollback" in self.ignores else dict(self.resources)
         answers = [{"response": {"status": self._apply(staged, **each)}} for each in entries]
         self.resources = staged
         return answers

@@ -39,6 +39,11 @@ const server = createServer(async (request, response) => {
 server.listen(0, "127.0.0.1", () => {
   const [command, ...args] = process.argv.slice(2);
   const url = `http://127.0.0.1:${server.address().port}`;
-  const env = { ...process.env, FRONTDESK_TEST_FHIR_URL: url };
+  // The in-memory repository has no rollback, which the conformance run has to notice.
+  const env = {
+    ...process.env,
+    FRONTDESK_TEST_FHIR_URL: url,
+    FRONTDESK_TEST_FHIR_FAILS: "transactions",
+  };
   spawn(command, args, { env, stdio: "inherit" }).on("exit", (code) => process.exit(code ?? 1));
 });

@@ -1,13 +1,11 @@
 """Wires the sandbox hospital. `create_app().openapi()` is the hospital contract."""
 
-import warnings
 from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import SecretStr, ValidationError
-from pydantic.warnings import UnsupportedFieldAttributeWarning
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from frontdesk_messaging.database import Database, DatabaseUnavailable
@@ -49,8 +47,6 @@ class Settings(BaseSettings):
 
 
 def create_app() -> FastAPI:
-    # FastAPI silences this while it builds a field, but our models put off building until use.
-    warnings.filterwarnings("ignore", category=UnsupportedFieldAttributeWarning)
     app = http_app(
         "frontdesk hospital contract",
         version="1",

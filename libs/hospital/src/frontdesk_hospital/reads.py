@@ -3,7 +3,7 @@
 from datetime import date, time
 from typing import Protocol
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from frontdesk_events.base import Id, Model
 from frontdesk_events.errors import Reason
@@ -12,6 +12,12 @@ from frontdesk_events.visits import Appointment, Doctor, Slot
 
 class HospitalUnavailable(Exception):
     """A read timed out or failed, after one more try."""
+
+
+class Question(Model):
+    """Sent to a hospital. Built at once: FastAPI warns of each field in a model that is not."""
+
+    model_config = ConfigDict(defer_build=False)
 
 
 class Department(Model):

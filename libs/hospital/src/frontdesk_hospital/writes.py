@@ -6,14 +6,15 @@ from typing import Literal, Protocol
 
 from pydantic import Field
 
-from frontdesk_events.base import Id, Model
+from frontdesk_events.base import Id
 from frontdesk_events.errors import Reason
 from frontdesk_events.visits import Money
+from frontdesk_hospital.reads import Question
 
 Operation = Literal["hold", "release", "book", "cancel", "reschedule", "extra"]
 
 
-class Write(Model):
+class Write(Question):
     operation: Operation
     key: Id = Field(description="The idempotency key. Its first answer is its only answer.")
     patient_binding_id: Id

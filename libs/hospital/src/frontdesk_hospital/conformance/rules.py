@@ -7,8 +7,10 @@ from datetime import UTC, datetime
 from decimal import Decimal
 
 from frontdesk_events.errors import Reason
-from frontdesk_hospital.abilities import Lack
+from frontdesk_hospital.abilities import LACKS, Lack
 from frontdesk_hospital.conformance.trial import Broken, CannotRun, Trial, expect, said
+from frontdesk_hospital.fhir.writer import CONFLICT, FhirWriter
+from frontdesk_hospital.http.client import CallFailed, Rejected
 from frontdesk_hospital.writes import Done, Outcome, Refused, Unknown, Write
 
 BRIEF_HOLD_SECONDS = 1
@@ -71,6 +73,21 @@ async def late_write(trial: Trial) -> None:
     await trial.expect_taken(slot, 0, "after a late `hold`")
     await _settled_first(trial, trial.write("book", slot, hold_id=await trial.hold(slot)))
     expect(not await trial.booked(trial.patient, slot), "a late `book` made an appointment")
+
+
+async def transactions(trial: Trial) -> None:
+    assert isinstance(trial.writer, FhirWriter)
+    slot = await trial.slot()
+    stale = trial.write("release", slot, hold_id=await trial.hold(slot))
+    try:
+        await trial.writer.send_after_settling(stale)
+    except CallFailed as error:
+        expect(
+            await trial.places_taken(slot) == 1, "a transaction that failed still freed its Slot"
+        )
+        expect(isinstance(error, Rejected) and error.status in CONFLICT, str(error))
+    else:
+        raise Broken("a transaction with a stale `ifMatch` was accepted")
 
 
 async def last_place(trial: Trial) -> None:
@@ -179,6 +196,10 @@ class Rule:
     promise: str
     check: Callable[[Trial], Awaitable[None]]
     unless: Lack | None = None
+    only_for: str | None = None
+
+    def applies_to(self, adapter: str) -> bool:
+        return self.only_for in (None, adapter) and self.unless not in LACKS[adapter]
 
 
 RULES = (
@@ -187,6 +208,7 @@ RULES = (
     Rule("release", "A release frees a held place, and never a booked one", release),
     Rule("settling", "Settling a key gives its write's answer", settling),
     Rule("late-write", "A write loses if its key was settled first", late_write),
+    Rule("transactions", "A stale transaction changes nothing", transactions, only_for="fhir"),
     Rule("last-place", "Patients who race get exactly the places there are", last_place),
     Rule("cancel", "Only its patient cancels an appointment, which frees its place", cancel),
     Rule("reschedule", "A move books and cancels, or does neither", reschedule),

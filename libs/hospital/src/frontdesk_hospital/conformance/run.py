@@ -38,7 +38,6 @@ async def run(
     rules: Sequence[Rule] = RULES,
 ) -> AsyncIterator[Finding]:
     """Needs two patients or more. `department` is an id or a name; without it, any will do."""
-    lacks = LACKS[hospital.adapter]
     async with AsyncExitStack() as opened:
         reader = open_reader(hospital, timezone)
         opened.push_async_callback(reader.close)
@@ -50,7 +49,7 @@ async def run(
             yield Finding("slots", "NOT RUN", str(error))
             return
         for rule in rules:
-            if rule.unless in lacks:
+            if not rule.applies_to(hospital.adapter):
                 continue
             trial = Trial(reader, writer, patients, on_offer)
             try:
@@ -60,7 +59,7 @@ async def run(
             yield finding
             for leftover in left:
                 yield Finding(rule.name, "LEFT", leftover)
-    for lack in lacks:
+    for lack in LACKS[hospital.adapter]:
         yield Finding(f"no {lack.name.lower().replace('_', ' ')}", "skipped", lack.value)
 
 

@@ -69,6 +69,13 @@ class FhirWriter:
                 except CallFailed as error:
                     logger.warning("lapsed hold %s is not freed yet: %s", hold.id, error)
 
+    async def send_after_settling(self, release: Write) -> None:
+        """For the conformance run: act out a transaction that was held up on its way."""
+        if hold := await self._subject(release):
+            changes = await self._planner.ending(hold)
+            await self.settle(release)
+            await self._update(changes)
+
     async def close(self) -> None:
         await self._records.close()
 

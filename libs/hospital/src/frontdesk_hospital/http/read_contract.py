@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 from frontdesk_events.base import Id, Model
 from frontdesk_events.errors import Reason
 from frontdesk_events.visits import Appointment, Slot
-from frontdesk_hospital.reads import SlotCheck
+from frontdesk_hospital.reads import Question, SlotCheck
 
 DIRECTORY = "/v1/directory"
 SLOTS = "/v1/slots"
@@ -33,7 +33,7 @@ HospitalReason = Literal[
 ]
 
 
-class SlotsQuery(Model):
+class SlotsQuery(Question):
     department_id: Id
     first: date = Field(description="The first day, in the hospital's time zone.")
     last: date = Field(description="The last day, included.")
@@ -43,7 +43,7 @@ class SlotList(Model):
     slots: tuple[Slot, ...]
 
 
-class CheckQuery(Model):
+class CheckQuery(Question):
     slot_id: Id
     patient_binding_id: Id
     replacing: Id | None = Field(None, description="An appointment to be moved to this slot.")
@@ -61,7 +61,7 @@ class CheckResult(SlotCheck):
         return self
 
 
-class AppointmentsQuery(Model):
+class AppointmentsQuery(Question):
     patient_binding_id: Id
 
 

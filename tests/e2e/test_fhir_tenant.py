@@ -1,0 +1,47 @@
+"""A whole booking through the real stack, for a tenant whose hospital speaks FHIR."""
+
+import asyncio
+
+from tests.support.fhir_server import KEYS, FhirServer, a_clinic
+from tests.support.stack import Stack
+from tests.support.terminal import Terminal
+
+CONFIG = """
+[tenants.demo.partners.local]
+key_envs = ["FRONTDESK_PARTNER_KEY"]
+
+[tenants.demo.hospital]
+adapter = "fhir"
+url = "{url}"
+read_key_env = "FRONTDESK_FHIR_READ_KEY"
+write_key_env = "FRONTDESK_FHIR_WRITE_KEY"
+"""
+SERVICES = [
+    *("gateway", "agent-router", "registration-agent"),
+    *("command-runtime", "presentation", "outbox-relay"),
+]
+
+
+async def test_a_booking_whose_reply_is_lost_is_settled_and_made_once(tmp_path, http):
+    async with FhirServer().serving() as fhir:
+        fhir.put(*a_clinic("c", days=[1]))
+        stack = Stack(tmp_path, config=CONFIG.format(url=fhir.url), env=KEYS, only=SERVICES)
+        # In a thread, so that this loop can answer the services' first reads.
+        await asyncio.to_thread(stack.up)
+        try:
+            patient = Terminal(http, stack)
+            summary = await patient.reach_summary()
+            assert len(fhir.all("Slot", status="busy-tentative")) == 1
+            fhir.fault("lose_reply")
+
+            confirmed = await patient.say("确认")
+            await patient.command_becomes(summary.prepared["commandId"], "SUCCEEDED")
+        finally:
+            await asyncio.to_thread(stack.down)
+
+    assert "林舒" in summary.answer and "None" not in summary.answer
+    assert [command["status"] for command in confirmed.completed] == ["UNKNOWN"]
+    [appointment], [slot] = fhir.all("Appointment"), fhir.all("Slot", status="busy")
+    assert appointment["status"] == "booked"
+    assert appointment["slot"] == [{"reference": f"Slot/{slot['id']}"}]
+    assert appointment["participant"][0]["actor"] == {"reference": f"Patient/{patient.user}"}
