@@ -89,6 +89,10 @@ class Task(Model):
         return self.command if self.is_open and self.stage is Stage.AWAITING_CONFIRMATION else None
 
     @property
+    def has_lapsed(self) -> bool:
+        return self.command is not None and self.command.status is CommandStatus.EXPIRED
+
+    @property
     def is_submitted(self) -> bool:
         """Confirmed, and now up to staff or the hospital."""
         return self.stage in (Stage.AWAITING_APPROVAL, Stage.AWAITING_OUTCOME)
@@ -111,6 +115,11 @@ class Task(Model):
             command.hospital_ref if command and command.status is CommandStatus.SUCCEEDED else None
         )
         is_listed = self.is_open and listing is not None and listing.task_id == self.task_id
+        missing = _MISSING.get(self.stage, ()) if self.is_open else ()
+        if self.stage is Stage.CANDIDATE_SELECTION and not (
+            self.wanted.first or self.wanted.any_day
+        ):
+            missing = ("visitDate", *missing)
         return TaskState(
             task_id=self.task_id,
             task_type=self.task_type,
@@ -118,7 +127,7 @@ class Task(Model):
             current_stage=self.stage,
             version=self.version,
             constraints=self.wanted.constraints(),
-            missing_fields=_MISSING.get(self.stage, ()) if self.is_open else (),
+            missing_fields=missing,
             patient_binding_id=self.patient_id,
             active_result_ref=listing.result_ref if listing and is_listed else None,
             active_command_id=command.command_id if command and is_live else None,

@@ -59,12 +59,12 @@ async def find_slots(
     exact = [_candidate(slot) for slot in allowed if slot.remaining > 0]
     full_slot = next((slot for slot in allowed if slot.remaining <= 0), None)
     if query.offset < len(exact):
-        return Found(*_page(exact, query.offset, query.size), full_slot=full_slot)
+        return Found(*_page(exact, query.offset, query), full_slot=full_slot)
 
     if wanted.first and limits.widen_days:
         margin = timedelta(limits.widen_days)
         slots = await read(max(today, first - margin), min(last, date.max - margin) + margin)
-    page = _page(alternatives(slots, wanted, limits), query.offset - len(exact), query.size)
+    page = _page(alternatives(slots, wanted, limits), query.offset - len(exact), query)
     if exact:
         return Found(*page, full_slot=full_slot)
     if directory.released_days and first > horizon:
@@ -121,6 +121,9 @@ def _candidate(slot: Slot, relaxed: tuple[str, ...] = ()) -> Candidate:
     return Candidate(candidate_id=slot.slot_id, slot=slot, relaxed=relaxed)
 
 
-def _page(found: list[Candidate], offset: int, size: int) -> tuple[tuple[Candidate, ...], int]:
-    page = sorted(found[offset : offset + size], key=lambda c: c.slot.starts_at if c.slot else 0)
-    return tuple(page), max(0, len(found) - offset - size)
+def _page(found: list[Candidate], offset: int, query: Query) -> tuple[tuple[Candidate, ...], int]:
+    """The best that fit on a page, by time unless another order was asked for."""
+    page = found[offset : offset + query.size]
+    if query.wanted.preference is None:
+        page.sort(key=lambda candidate: candidate.slot.starts_at if candidate.slot else 0)
+    return tuple(page), max(0, len(found) - offset - query.size)

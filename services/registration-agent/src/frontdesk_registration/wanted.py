@@ -42,7 +42,7 @@ class Wanted(Model):
     campus: str | None = None
     preference: Preference | None = None
     refused: tuple[str, ...] = Field((), description="Doctors, titles and campuses turned down.")
-    closed_days: tuple[date, ...] = Field((), description="On which the patient cannot book.")
+    closed_days: tuple[date, ...] = Field((), description="Turned down, or already booked.")
 
     def misses(self, slot: Slot) -> tuple[Constraint, ...]:
         """The constraints that a slot of this department, in local time, does not meet."""
@@ -107,17 +107,28 @@ def refine(wanted: Wanted, reading: Reading) -> Wanted:
         changes |= {"department": said.department, "department_id": None, "closed_days": ()}
         if wanted.department:
             changes["doctors"] = ()
-    elif suggested and not said.department and wanted.department not in suggested:
+    elif suggested and not said.department and _outgrows_department(wanted, reading):
         changes |= _NO_VALUE[Said.DEPARTMENT] | {"suggested": suggested}
+    elif said.doctors:
+        changes["suggested"] = ()
+    if said.refused_day:
+        changes["closed_days"] = (*wanted.closed_days, said.refused_day)
     for field in said.dropped:
         changes |= _NO_VALUE[field]
     if said.no_preference or said.earliest or Said.DAY in said.dropped:
         changes["any_day"] = True
-    if said.earliest:
+    if said.earliest or said.days.clock:
         changes["preference"] = None
     elif reading.choice and reading.choice.preference:
         changes["preference"] = reading.choice.preference
     return _without_refused(wanted.but(**changes | _stated(said)), said)
+
+
+def _outgrows_department(wanted: Wanted, reading: Reading) -> bool:
+    """给孙子挂 hints at paediatrics, but changes only the patient."""
+    if wanted.department is None:
+        return True
+    return reading.who is None and wanted.department not in reading.suggested_departments
 
 
 def _stated(said: understanding.Constraints) -> dict[str, Any]:

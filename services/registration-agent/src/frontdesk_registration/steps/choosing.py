@@ -76,6 +76,11 @@ def ask_for_extra_slot(step: TurnStep, task: Task) -> Outcome:
     return carry_on(step)
 
 
+def no_such_option(step: TurnStep, snapshot: Snapshot) -> Answer:
+    step.remark("no_such_option")
+    return show_list(step, snapshot)
+
+
 def not_found(step: TurnStep) -> Outcome:
     step.fail(ErrorCode.NOT_FOUND, "reason.NOT_FOUND")
     return carry_on(step)

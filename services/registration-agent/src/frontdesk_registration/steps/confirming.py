@@ -1,6 +1,6 @@
 """Confirming or rejecting a summary. Whether a confirmation holds is command-runtime's to say."""
 
-from frontdesk_events.commands import CommandStatus, CommandType, ConfirmationGiven
+from frontdesk_events.commands import CommandType, ConfirmationGiven
 from frontdesk_events.errors import ErrorCode
 from frontdesk_events.interactions import CommandInteraction
 from frontdesk_registration.dialogue import Stage, Task, Then
@@ -32,11 +32,10 @@ def confirm_in_words(step: TurnStep, reading: Reading) -> Outcome | None:
     if task is None or task.command is None:
         return None
     # After an aside or a look at other slots, 好的 may be about those.
-    is_meant = reading.confirms_by_name or (step.follows_on and not task.browsing)
+    was_asked = (task.summary or task.has_lapsed) and step.follows_on and not task.browsing
+    is_meant = reading.confirms_by_name or was_asked
     if seen and seen.command_id == task.command.command_id and is_meant:
-        is_waiting = task.summary or task.command.status is CommandStatus.EXPIRED
-        if is_waiting or reading.confirms_by_name:
-            return confirm(step, seen.command_id, seen.command_version)
+        return confirm(step, seen.command_id, seen.command_version)
     if task.summary:
         step.remark("check_first")
         return carry_on(step)
@@ -48,7 +47,7 @@ def reject_tapped(step: TurnStep, tap: CommandInteraction) -> Outcome:
     if task is None or task.command is None:
         return not_found(step)
     if not (task.summary or task.stage is Stage.AWAITING_APPROVAL):
-        if task.command.status is CommandStatus.EXPIRED:
+        if task.has_lapsed:
             step.fail(ErrorCode.COMMAND_EXPIRED, "reason.EXPIRED")
         else:
             step.fail(ErrorCode.COMMAND_CHANGED, "too_late_to_reject")

@@ -33,8 +33,11 @@ def correct(step: TurnStep, reading: Reading) -> Outcome:
         if task.summary:
             return carry_on(step)
     wanted = refine(task.wanted, reading)
+    if reading.unknown_department:
+        step.remark("no_such_department")
+        wanted = wanted.but(department=None, department_id=None)
     who = _patient_named(step, task, reading.who) if reading.who else {}
-    if who:
+    if who and task.patient_id:
         wanted = wanted.but(closed_days=())
     if task.summary and not who:
         if _is_satisfied(task, wanted, reading):

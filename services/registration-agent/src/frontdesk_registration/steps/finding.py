@@ -15,7 +15,10 @@ def query_or_question(step: TurnStep, catalogue: Catalogue) -> Query | Answer:
     task = step.active
     wanted = (task.browsing or task.wanted).from_today(step.now.date())
     departments = _possible_departments(step, wanted, catalogue)
-    is_settled = len(departments) == 1 and not (wanted.suggested and not wanted.department)
+    # Symptoms only suggest: even a single department is the patient's to choose.
+    is_settled = len(departments) == 1 and bool(
+        wanted.department or wanted.doctors or not wanted.suggested
+    )
     if is_settled:
         wanted = _within(wanted, departments[0])
     else:
@@ -92,7 +95,8 @@ def _possible_departments(step: TurnStep, wanted: Wanted, catalogue: Catalogue) 
     suggested = [d for name in wanted.suggested if (d := catalogue.department(name))]
     if wanted.unknown_doctor:
         step.remark("no_doctor")
-    return suggested or of_doctors or list(catalogue.directory.departments)
+    both = [department for department in suggested if department in of_doctors]
+    return both[:1] or suggested or of_doctors or list(catalogue.directory.departments)
 
 
 def _within(wanted: Wanted, department: Department) -> Wanted:

@@ -3,6 +3,7 @@
 from frontdesk_events.commands import CommandType
 from frontdesk_events.tasks import TaskStatus
 from frontdesk_registration.dialogue import Dialogue, Stage, Task, TaskType
+from frontdesk_registration.search import OPEN_SEARCH_DAYS
 from frontdesk_registration.steps import (
     appointments,
     choosing,
@@ -13,9 +14,11 @@ from frontdesk_registration.steps import (
     screens,
     switching,
 )
+from frontdesk_registration.steps.claiming import booking_in_view, continues
 from frontdesk_registration.steps.step import Answer, Outcome, TurnStep
 from frontdesk_registration.steps.tapping import go_on
 from frontdesk_registration.understanding import Choice, Move, Reading
+from frontdesk_registration.wanted import Wanted, refine
 
 _TASKS = {
     Move.MY_APPOINTMENTS: TaskType.APPOINTMENT_REVIEW,
@@ -40,10 +43,9 @@ def move_summarised(dialogue: Dialogue) -> Move | None:
 def heard(step: TurnStep, reading: Reading, *, offered: bool) -> Outcome | None:
     """None declines a turn that was only offered and is not plainly for this dialogue."""
     task = step.dialogue.active
-    gives_symptoms = task and task.stage is Stage.DEPARTMENT_SELECTION and _has_symptoms(reading)
-    if offered and (reading.is_for_notes or not (reading.is_plain or gives_symptoms)):
+    if offered and not continues(step, reading):
         return None
-    for understand in (_yes_or_no, _move, _choice, _constraints):
+    for understand in (_about_a_booking, _yes_or_no, _move, _choice, _constraints):
         if outcome := understand(step, reading):
             return outcome
     if offered:
@@ -53,6 +55,17 @@ def heard(step: TurnStep, reading: Reading, *, offered: bool) -> Outcome | None:
             step.remark("not_understood")
         return screens.carry_on(step)
     return correcting.begin_booking(step, reading)
+
+
+def _about_a_booking(step: TurnStep, reading: Reading) -> Outcome | None:
+    """With a booking in view, 取消 and 改成下午 need not say what is meant."""
+    if not booking_in_view(step) or reading.move in _TASKS:
+        return None
+    if reading.cancels:
+        return _begin_on_appointments(step, TaskType.CANCELLATION, reading)
+    if reading.changes and not (reading.constraints.department or reading.who):
+        return _begin_on_appointments(step, TaskType.RESCHEDULING, reading)
+    return None
 
 
 def _yes_or_no(step: TurnStep, reading: Reading) -> Outcome | None:
@@ -106,9 +119,7 @@ def _move(step: TurnStep, reading: Reading) -> Outcome | None:
         if task.appointment:
             return correcting.show_more(step)
     if move in _TASKS:
-        if task and not task.seeks_slot and (chosen := _appointment_numbered(step, task, reading)):
-            return chosen
-        return appointments.begin(step, _TASKS[move], reading)
+        return _begin_on_appointments(step, _TASKS[move], reading)
     if move is Move.RESUME:
         return _resume(step, reading)
     if move in questions.QUESTIONS and not _asks_about_other_slots(reading):
@@ -124,6 +135,9 @@ def _move(step: TurnStep, reading: Reading) -> Outcome | None:
             return choosing.ask_for_extra_slot(step, task)
         case Move.MORE_OPTIONS:
             return correcting.show_more(step)
+        case Move.WAIT if reading.choice is None:
+            step.remark("no_hurry")
+            return screens.carry_on(step)
         case Move.REPEAT:
             return screens.carry_on(step)
         case _:
@@ -134,22 +148,22 @@ def _move_after_task(step: TurnStep, move: Move | None) -> Outcome | None:
     last = step.dialogue.latest
     if last is None or not step.follows_on:
         return None
+    if last.status is not TaskStatus.COMPLETED or last.command is None:
+        return None
     if move is Move.GIVE_UP:
         return correcting.give_up(step, last)
-    if move is Move.REPEAT and last.status is TaskStatus.COMPLETED and last.command:
-        return Answer(step.words.outcome(last.command))
-    return None
+    return Answer(step.words.outcome(last.command)) if move is Move.REPEAT else None
 
 
-def _appointment_numbered(step: TurnStep, task: Task, reading: Reading) -> Outcome | None:
-    """退第二个, said over a list of appointments."""
-    snapshot, move = step.list_of(task), reading.move
-    if not (snapshot and reading.choice and reading.choice.number and move in _TASKS):
-        return None
-    if snapshot.result_type != "APPOINTMENT_CANDIDATES" or task.summary:
-        return None
-    step.update(task, task_type=_TASKS[move])
-    return choosing.select_described(step, snapshot, Choice(number=reading.choice.number))
+def _begin_on_appointments(step: TurnStep, task_type: TaskType, reading: Reading) -> Outcome:
+    """退第二个, said over a list of appointments, both begins and chooses."""
+    task, number = step.dialogue.active, reading.choice.number if reading.choice else None
+    snapshot = step.list_of(task) if task and not task.summary else None
+    if not (task and snapshot and number and snapshot.result_type == "APPOINTMENT_CANDIDATES"):
+        return appointments.begin(step, task_type, reading)
+    step.update(task, task_type=task_type, wanted=refine(Wanted(), reading))
+    chosen = choosing.select_described(step, snapshot, Choice(number=number))
+    return chosen or choosing.no_such_option(step, snapshot)
 
 
 def _resume(step: TurnStep, reading: Reading) -> Outcome | None:
@@ -166,7 +180,12 @@ def _resume(step: TurnStep, reading: Reading) -> Outcome | None:
 
 def _choice(step: TurnStep, reading: Reading) -> Outcome | None:
     task, choice, said = step.dialogue.latest, reading.choice, reading.constraints
-    if task is None or choice is None or task.is_submitted or not _points_at_list(task, reading):
+    if (
+        task is None
+        or choice is None
+        or task.is_submitted
+        or not _points_at_list(step, task, reading)
+    ):
         return None
     snapshot = step.list_of(task) if task.is_open else None
     if snapshot is None:
@@ -181,11 +200,10 @@ def _choice(step: TurnStep, reading: Reading) -> Outcome | None:
         return outcome
     if choice.number is None or said.days.first:
         return None
-    step.remark("no_such_option")
-    return screens.show_list(step, snapshot)
+    return choosing.no_such_option(step, snapshot)
 
 
-def _points_at_list(task: Task, reading: Reading) -> bool:
+def _points_at_list(step: TurnStep, task: Task, reading: Reading) -> bool:
     """Whether the words pick from the list, rather than ask for another."""
     said, choice = reading.constraints, reading.choice
     if choice is None or said.second_task or said.refused or said.dropped:
@@ -197,23 +215,22 @@ def _points_at_list(task: Task, reading: Reading) -> bool:
         asks_more = said.titles or said.campus or said.days.problem or is_range or reading.who
         return not (reading.asks or asks_more or said.department)
     # 3号 is a day when a day was asked for, or is being changed.
-    is_day = said.days.first and not choice.day and not reading.counts
-    return not (is_day and (task.wanted.first is None or reading.changes or task.summary))
+    day = said.days.first if not (choice.day or reading.counts) else None
+    is_soon = day is not None and (day - step.now.date()).days < OPEN_SEARCH_DAYS
+    return not (is_soon and (task.wanted.first is None or reading.changes))
 
 
 def _constraints(step: TurnStep, reading: Reading) -> Outcome | None:
     task, said = step.dialogue.active, reading.constraints
     prefers = reading.choice is not None and reading.choice.preference is not None
-    if not (said.stated or reading.who or _has_symptoms(reading) or prefers):
+    if not (
+        said.stated or reading.who or reading.has_symptoms or prefers or reading.unknown_department
+    ):
         return None
     if task is None or task.is_submitted:
-        if reading.changes and not said.department and questions.subject(step) and not task:
-            return appointments.begin(step, TaskType.RESCHEDULING, reading)
         return correcting.begin_booking(step, reading)
     if said.second_task and task.wanted.department:
         return correcting.begin_booking(step, reading)
-    if task.task_type is TaskType.APPOINTMENT_REVIEW and reading.changes:
-        return appointments.begin(step, TaskType.RESCHEDULING, reading)
     if not task.seeks_slot:
         if task.task_type is TaskType.APPOINTMENT_REVIEW or reading.asks_to_book:
             return correcting.begin_booking(step, reading)
@@ -228,8 +245,7 @@ def _constraints(step: TurnStep, reading: Reading) -> Outcome | None:
 def _asks_about_other_slots(reading: Reading) -> bool:
     """呼吸科明天多少钱 is best answered by the list, which has the fees, doctors and places."""
     is_numbered = reading.choice is not None and reading.choice.number is not None
-    return (reading.constraints.stated or _has_symptoms(reading)) and not is_numbered
-
-
-def _has_symptoms(reading: Reading) -> bool:
-    return bool(reading.suggested_departments)
+    said = reading.constraints
+    if reading.move is Move.ASK_PLACE and said.department and not said.days.first:
+        return False
+    return (said.stated or reading.has_symptoms) and not (is_numbered or reading.about_this)

@@ -31,6 +31,9 @@ def answer(step: TurnStep, question: Move, reading: Reading) -> Outcome:
             return screens.show_list(step, snapshot)
 
     command, summary = subject(step), task.summary if task else None
+    named = reading.constraints.department
+    if command and named not in (None, command.summary.department):
+        command = None
     if command is None or (question is Move.ASK_TIME_LEFT and summary is None):
         step.remark(f"in_general.{question}")
         return screens.carry_on(step)

@@ -11,12 +11,17 @@ from frontdesk_registration.steps.step import Answer, TurnStep
 def reply(step: TurnStep, answer: Answer) -> list[Event]:
     turn, words, result = step.turn, step.words, answer.result
     lines, actions = [*step.remarks, answer.text], list(answer.actions)
+    active = step.dialogue.active
+    # An answer about another task is an aside to this one, and 好的 may be about either.
+    is_aside = active is not None and not actions and not active.is_submitted
+    if active and is_aside:
+        actions.append(task_action(step, active, "RESUME_TASK", "do_resume"))
     for task in () if step.dialogue.closed else step.dialogue.suspended:
         actions.append(task_action(step, task, "RESUME_TASK", "do_resume"))
         if task.summary and task.summary.lock_id:
             minutes = words.minutes_left(task.summary)
             lines.append(words("suspended_held", task=words.task_name(task), minutes=minutes))
-        elif not (task.is_submitted or step.dialogue.active):
+        elif not (task.is_submitted or active):
             lines.append(words("suspended", task=words.task_name(task)))
     refs = []
     if isinstance(result, ListResult):
@@ -37,7 +42,7 @@ def reply(step: TurnStep, answer: Answer) -> list[Event]:
             error=step.error,
             result_refs=tuple(refs),
             actions=tuple(actions),
-            awaiting=True,
+            awaiting=not is_aside,
             shows=answer.shows,
             card_follows=card is not None,
         )

@@ -33,13 +33,17 @@ def carry_on(step: TurnStep) -> Outcome:
         return show_summary(step, task.summary)
     if task.is_submitted and task.command:
         return show_progress(step, task.command)
-    if snapshot := step.list_of(task):
+    if task.has_lapsed:
+        if step.error is None:
+            step.remark("lapsed")
+    elif snapshot := step.list_of(task):
         return show_list(step, snapshot)
     return look_again(step)
 
 
 def look_again(step: TurnStep) -> Lookup:
-    task = step.update(step.active, offset=0)
+    task = step.active
+    step.update(task, offset=0, command=None if task.has_lapsed else task.command)
     return Lookup.SLOTS if task.seeks_slot else Lookup.APPOINTMENTS
 
 

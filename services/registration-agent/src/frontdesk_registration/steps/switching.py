@@ -45,11 +45,7 @@ def resume(step: TurnStep, task: Task) -> Outcome:
     if not task.is_open:
         step.remark("starting_over")
         return start_over(step, task)
-    task = activate(step, task)
-    if task.command and task.command.status is CommandStatus.EXPIRED:
-        step.remark("lapsed")
-        step.update(task, command=None)
-        return look_again(step)
+    activate(step, task)
     return carry_on(step)
 
 

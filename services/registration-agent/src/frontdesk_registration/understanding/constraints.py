@@ -1,10 +1,11 @@
 """What a sentence asks of the slot: the last value wanted for each field."""
 
 from dataclasses import dataclass
-from datetime import time
+from datetime import date, time
 
 from frontdesk_events.tasks import TimeRange
-from frontdesk_language.times import VisitDays
+from frontdesk_language.text import without_spans
+from frontdesk_language.times import VisitDays, visit_days
 
 from .sentence import Sentence
 from .terms import Cue, Drop, Field, Value
@@ -33,6 +34,7 @@ class Constraints:
     """不限 with no field named, which gives up the one that was asked about."""
     refused: tuple[Value, ...]
     """Turned down with nothing in their place: 不要张医生."""
+    refused_day: date | None
     second_task: bool
 
     @property
@@ -42,7 +44,7 @@ class Constraints:
             (
                 *(self.department, self.days.first, self.days.problem, self.time_range),
                 *(self.titles, self.doctors, self.unknown_doctor, self.campus, self.earliest),
-                *(self.dropped, self.no_preference, self.refused),
+                *(self.dropped, self.no_preference, self.refused, self.refused_day),
             )
         )
 
@@ -94,8 +96,21 @@ def read_constraints(sentence: Sentence) -> Constraints:
             for field, value in refused.items()
             if field not in wanted and field is not Field.TIME_RANGE
         ),
+        refused_day=_refused_day(sentence),
         second_task=Cue.SECOND_TASK in cues,
     )
+
+
+def _refused_day(sentence: Sentence) -> date | None:
+    """周一不行 names a day that the resolver leaves out, so it is read without its negation."""
+    negations = [word for word in sentence.words if word.meaning in (Cue.NOT, Cue.NOT_THAT)]
+    values = (word.meaning for word in sentence.words if isinstance(word.meaning, Value))
+    if sentence.days.first or not negations or any(values):
+        return None
+    tokens = sentence.tokens
+    spans = [(tokens[word.start].start, tokens[word.end - 1].end) for word in negations]
+    days = visit_days(without_spans(sentence.folded, spans), sentence.now)
+    return days.first if days.first == days.last else None
 
 
 def _time_range(

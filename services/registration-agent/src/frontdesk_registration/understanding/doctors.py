@@ -55,7 +55,8 @@ def _places_for_a_surname(tokens: Sequence[Token], word: Found[Word]) -> list[tu
 
 def _is_surname(first: Token, typed: str, word: Found[Word], vocabulary: Vocabulary) -> bool:
     if word.meaning is Cue.DOCTOR and len(typed) == 3:
-        return first.text in vocabulary.spellings and not typed.isascii()
+        surnames = (first.text, typed[:2])
+        return any(name in vocabulary.spellings for name in surnames) and not typed.isascii()
     return typed in vocabulary.spellings
 
 

@@ -38,12 +38,19 @@ class Reading:
     asks: bool = False
     """Put as a question: 下午有号吗 only looks, where 下午 corrects."""
     changes: bool = False
+    cancels: bool = False
+    about_this: bool = False
+    unknown_department: bool = False
     counts: bool = False
     """A number is marked as a place in the list: 第3个, not 3号."""
     asks_to_book: bool = False
     confirms_by_name: bool = False
     """确认 or "confirm", which cannot be an answer to something else as 好的 can."""
     is_for_notes: bool = False
+
+    @property
+    def has_symptoms(self) -> bool:
+        return bool(self.suggested_departments)
 
     @property
     def is_plain(self) -> bool:
@@ -84,6 +91,10 @@ def read(
         explained=1.0 if accepts is not None else _explained(sentence, recognised),
         asks=bool(manner.ASKS.search(sentence.folded)),
         changes=bool(manner.CHANGES.search(sentence.folded)),
+        cancels=bool(manner.CANCELS.search(sentence.folded)),
+        about_this=bool(manner.POINTS_AT_THIS.search(sentence.folded)),
+        unknown_department=not constraints.department
+        and bool(manner.A_DEPARTMENT.search(sentence.folded)),
         counts=bool(manner.COUNTS.search(sentence.folded)),
         asks_to_book=bool(manner.BOOKS.search(sentence.folded)),
         confirms_by_name=verdict == "confirm" and bool(manner.CONFIRMS.search(sentence.folded)),
@@ -111,7 +122,8 @@ def _answer_naming_it(
             read("", now, vocabulary), at_summary="reject", move=Move.GIVE_UP, explained=1
         )
     rest, named = manner.OWN_VERBS[move].subn(" ", folded)
-    if not named:
+    # Twice may undo it: 取消退号.
+    if named != 1:
         return None
     reading = read(rest.replace("不 ", "不"), now, vocabulary)
     if reading.at_summary == "confirm":

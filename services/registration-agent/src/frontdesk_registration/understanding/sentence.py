@@ -33,7 +33,7 @@ class Names:
 
 class Sentence:
     def __init__(self, text: str, now: datetime, vocabulary: Vocabulary, names: Names) -> None:
-        self.text = text
+        self.text, self.now = text, now
         self.folded = normalise(text)
         self.tokens = tokenise(text)
         self.days: VisitDays = visit_days(text, now)

@@ -75,6 +75,7 @@ class Move(StrEnum):
     ASK_DOCTOR = auto()
     ASK_TIME = auto()
     GIVE_UP = auto()
+    WAIT = auto()
 
 
 class MovePart(Enum):

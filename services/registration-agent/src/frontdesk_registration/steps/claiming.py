@@ -1,0 +1,36 @@
+"""Whether words that the router only offers belong to this dialogue."""
+
+from frontdesk_registration.dialogue import Stage, TaskType
+from frontdesk_registration.steps import questions
+from frontdesk_registration.steps.step import TurnStep
+from frontdesk_registration.understanding import Move, Reading
+
+_MOSTLY = 0.5
+
+
+def continues(step: TurnStep, reading: Reading) -> bool:
+    """A day or a question word turns up in any small talk; a choice or 退号 hardly does."""
+    task, said = step.dialogue.active, reading.constraints
+    if reading.is_for_notes:
+        return False
+    if task and task.stage is Stage.DEPARTMENT_SELECTION and reading.has_symptoms:
+        return True
+    if reading.asks and said.stated and not (task or said.department or reading.changes):
+        return False
+    if reading.cancels and booking_in_view(step):
+        return True
+    is_telling = (
+        (reading.choice and (reading.choice.number or reading.choice.preference or said.doctors))
+        or reading.move not in (None, Move.ASK_PLACE, Move.ASK_TIME, Move.ASK_FEE, Move.WAIT)
+        or (reading.move is Move.ASK_FEE and reading.about_this)
+        or (reading.changes and (said.stated or reading.who))
+        or (said.refused or said.refused_day or (said.department and not reading.asks))
+    )
+    return reading.is_plain or (bool(is_telling) and reading.explained >= _MOSTLY)
+
+
+def booking_in_view(step: TurnStep) -> bool:
+    """Whether the last answer showed appointments, or told of one just made."""
+    if task := step.dialogue.active:
+        return task.task_type is TaskType.APPOINTMENT_REVIEW
+    return step.follows_on and questions.subject(step) is not None

@@ -1,0 +1,64 @@
+from datetime import datetime
+
+from frontdesk_events.commands import Summary
+from frontdesk_events.identity import Scene
+from frontdesk_events.results import Confirmation, OfferedSlot, ResultShown, SlotCandidates
+from frontdesk_events.visits import Doctor, Slot
+from frontdesk_presentation.cards import card_for
+
+NOW = datetime.fromisoformat("2026-03-04T10:00+08:00")
+
+
+def card(result, **scene):
+    shown = ResultShown(
+        conversation_id="c", turn_id="t", scene=Scene(**scene), language="zh", result=result
+    )
+    return card_for(shown, "prs")
+
+
+def slots_of(*doctors):
+    slots = [
+        Slot(
+            slot_id=f"slot-{number}",
+            department_id="eye",
+            department="眼科",
+            doctor=Doctor(doctor_id=name, name=name),
+            starts_at=NOW,
+            remaining=1,
+        )
+        for number, name in enumerate(doctors, 1)
+    ]
+    offered = [OfferedSlot(slot=slot) for slot in slots]
+    return SlotCandidates(result_ref="res", result_version=2, expires_at=NOW, slots=offered)
+
+
+def test_grouping_by_doctor_keeps_the_answers_order():
+    made = card(slots_of("张明", "张明", "李华", "张明"), layout="grid")
+    numbers = [[slot["number"] for slot in group["slots"]] for group in made.payload["groups"]]
+
+    assert (made.view_model_type, made.payload["layout"]) == ("AppointmentSlotCandidates", "grid")
+    assert numbers == [[1, 2], [3], [4]]
+    assert [tap.candidate_id for tap in made.interactions] == [f"slot-{n}" for n in (1, 2, 3, 4)]
+
+
+def test_a_scene_without_cards_gets_none():
+    assert card(slots_of("张明"), cards=False) is None
+
+
+def test_a_summary_card_offers_confirming_then_rejecting():
+    summary = Summary(
+        patient="本人", department="眼科", doctor="张明", campus=None, visit_time=NOW, fee_yuan=None
+    )
+    made = card(
+        Confirmation(
+            command_id="cmd",
+            command_version=2,
+            command_type="CANCEL_APPOINTMENT",
+            risk_level="L2",
+            summary=summary,
+            expires_at=NOW,
+        )
+    )
+
+    assert made.payload["title"] == "确认退号"
+    assert [tap.type for tap in made.interactions] == ["CONFIRM_COMMAND", "REJECT_COMMAND"]
