@@ -16,6 +16,7 @@ from frontdesk_messaging.handlers import Handlers, Tools
 from frontdesk_messaging.hints import OUTBOX_WRITTEN, PROGRESS, Hints
 from frontdesk_messaging.reader import Reader
 from frontdesk_messaging.retention import PRUNE_SECONDS, prune
+from frontdesk_messaging.status import report_status
 from frontdesk_messaging.subscriber import Handler
 from frontdesk_messaging.units import Units
 from frontdesk_service.process import Process, serve
@@ -61,6 +62,7 @@ def run_service(
     async def start(process: Process) -> None:
         database = await Database.open(process, settings.database_url.get_secret_value())
         hints = Hints(process, settings.redis_url.get_secret_value())
+        report_status(process, hints, settings.port)
         reader = Reader(database)
         wake_relay = partial(hints.publish, OUTBOX_WRITTEN, str(metadata.schema))
         units = Units(name, reader, Committer(database, metadata, wake_relay))

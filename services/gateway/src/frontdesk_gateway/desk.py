@@ -13,6 +13,7 @@ from frontdesk_gateway.hub import Hub
 from frontdesk_gateway.problems import Refusal, not_found
 from frontdesk_gateway.session_cache import EXCHANGES, SessionCache
 from frontdesk_gateway.stream_events import Entry
+from frontdesk_gateway.turn_log import TurnLog
 from frontdesk_messaging.database import DatabaseUnavailable
 from frontdesk_messaging.service import Service
 from frontdesk_messaging.unit import UnitOfWork
@@ -30,6 +31,7 @@ class Desk:
         self.reader = service.reader
         self.hub = Hub(service)
         self.sessions = SessionCache(service.hints, service.reader)
+        self.turns = TurnLog(service.hints)
         self.admission = Admission(service.config.limits, len(service.config.tenants))
         self.token_keys = TokenKeys.from_environment()
         self.verify_token = lru_cache(maxsize=8192)(self.token_keys.verify)

@@ -13,8 +13,10 @@ from frontdesk_gateway.conversation import Change, Conversation, IdleDue, QueueD
 from frontdesk_gateway.desk import Desk, close
 from frontdesk_gateway.stream_events import Entry, NoticeEvent, numbered
 from frontdesk_gateway.telling import tell_card, tell_loss, tell_reply, tell_update
+from frontdesk_gateway.turn_log import Answered
 from frontdesk_messaging.handlers import Handlers
 from frontdesk_messaging.unit import UnitOfWork
+from frontdesk_service.tracing import trace_id
 
 handlers: Handlers[Desk] = Handlers()
 
@@ -53,6 +55,9 @@ async def store_reply(reply: Reply, unit: UnitOfWork, desk: Desk) -> None:
     if turn := before.dispatched(reply.turn_id):
         seconds = (unit.now - turn.received_at).total_seconds()
         unit.after_commit(lambda: TURN_SECONDS.labels(reply.route).observe(seconds))
+        error, received_at = reply.error.code if reply.error else "", turn.received_at.isoformat()
+        answered = Answered(reply.turn_id, trace_id(), reply.route, error, received_at, unit.hops)
+        unit.after_commit(lambda: desk.turns.add(before.owner.tenant, answered))
 
 
 @handlers

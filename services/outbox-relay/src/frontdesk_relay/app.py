@@ -1,6 +1,7 @@
 from frontdesk_messaging.database import Database
 from frontdesk_messaging.hints import OUTBOX_WRITTEN, Hints
 from frontdesk_messaging.retention import prune
+from frontdesk_messaging.status import report_status
 from frontdesk_relay.outbox import Outbox
 from frontdesk_relay.parked import RETRY_SECONDS, Parked
 from frontdesk_relay.publisher import Publisher
@@ -18,6 +19,7 @@ def main() -> None:
     async def start(process: Process) -> None:
         database = await Database.open(process, url)
         hints = Hints(process, settings.redis_url.get_secret_value())
+        report_status(process, hints, settings.port)
         publisher = Publisher(settings)
         process.resources.push_async_callback(publisher.close)
         process.checks["broker"] = publisher.check

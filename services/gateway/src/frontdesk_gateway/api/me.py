@@ -1,0 +1,38 @@
+"""What a terminal needs to know before its first turn."""
+
+from datetime import datetime
+
+from fastapi import APIRouter
+from pydantic import AwareDatetime, Field
+
+from frontdesk_events.base import Language, Model
+from frontdesk_events.identity import Owner, Patient, Role, Scene
+from frontdesk_gateway.api.auth import Caller
+
+router = APIRouter(tags=["records"])
+
+
+class Me(Model):
+    owner: Owner
+    role: Role
+    patients: tuple[Patient, ...]
+    scene: Scene
+    language: Language = Field(description="The hospital's default.")
+    timezone: str = Field(description="The hospital's, as an IANA name.")
+    now: AwareDatetime = Field(description="Count holds down by this, not by the terminal's clock.")
+
+
+@router.get("/agent/me")
+async def read_me(call: Caller) -> Me:
+    """Whom the token names, its scene, and the hospital's language and clock."""
+    principal = call.principal
+    tenant = call.desk.config.tenants[principal.owner.tenant]
+    return Me(
+        owner=principal.owner,
+        role=principal.role,
+        patients=principal.patients,
+        scene=tenant.scenes[principal.scene],
+        language=tenant.language,
+        timezone=tenant.timezone.key,
+        now=datetime.now(tenant.timezone),
+    )

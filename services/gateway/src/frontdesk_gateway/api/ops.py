@@ -1,0 +1,52 @@
+"""What operators watch. None of it holds a patient's words, label or id."""
+
+from typing import Annotated, TypeVar
+
+from fastapi import APIRouter, Depends, Path
+
+from frontdesk_events.base import Id, Model
+from frontdesk_events.errors import ErrorCode
+from frontdesk_gateway.api.auth import Bearer, Call
+from frontdesk_gateway.api.records import PageSize
+from frontdesk_gateway.overview import Overview, overview
+from frontdesk_gateway.problems import Refusal, not_found
+from frontdesk_gateway.turn_log import TurnTrace
+from frontdesk_messaging.status import read_reports
+
+router = APIRouter(prefix="/ops", tags=["operations"])
+
+Operator = Annotated[Call, Depends(Bearer("ops"))]
+T = TypeVar("T")
+
+
+class TurnList(Model):
+    turns: list[TurnTrace]
+
+
+@router.get("/status")
+async def read_status(call: Operator) -> Overview:
+    """Every service's health and backlog, the route mix and latency."""
+    return overview(_from_redis(await read_reports(call.desk.service.hints)))
+
+
+@router.get("/turns")
+async def list_turns(call: Operator, limit: PageSize = 100) -> TurnList:
+    """The tenant's latest answered turns, newest first."""
+    turns = _from_redis(await call.desk.turns.latest(call.principal.owner.tenant, limit))
+    return TurnList(turns=[TurnTrace.of(turn) for turn in turns])
+
+
+@router.get("/turns/{turnId}")
+async def follow_turn(turn_id: Annotated[Id, Path(alias="turnId")], call: Operator) -> TurnTrace:
+    """One of the latest turns, by its id or its trace id."""
+    for turn in _from_redis(await call.desk.turns.latest(call.principal.owner.tenant)):
+        if turn_id in (turn.turn_id, turn.trace_id):
+            return TurnTrace.of(turn)
+    raise not_found("turn among the latest")
+
+
+def _from_redis(answer: T | None) -> T:
+    if answer is None:
+        detail = "Redis is unreachable, so there are no reports. Turns do not depend on it."
+        raise Refusal(ErrorCode.UNAVAILABLE, detail, retry_after=2)
+    return answer

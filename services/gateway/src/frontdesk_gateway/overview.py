@@ -1,0 +1,112 @@
+"""Adds up the processes' reports into what an operator looks at."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from pydantic import AwareDatetime, Field
+
+from frontdesk_events.base import Model
+from frontdesk_messaging.status import Report, Sample
+
+# In the order that a turn meets them, with the schema of each one's outbox.
+SERVICES = {
+    "gateway": "gateway",
+    "agent-router": "router",
+    "quick-note": "notes",
+    "registration-agent": "registration",
+    "command-runtime": "commands",
+    "presentation": "presentation",
+    "outbox-relay": None,
+}
+
+
+class Replica(Model):
+    instance: str
+    reported_at: AwareDatetime
+    problems: dict[str, str] = Field(description="Its failing readiness checks.")
+
+
+class ServiceStatus(Model):
+    name: str
+    status: Literal["ready", "degraded", "down"]
+    replicas: list[Replica]
+    consumer_lag: int | None = Field(description="Null for what nobody reports.")
+    outbox_age_seconds: float | None
+    dead_letters: int | None
+
+
+class Bucket(Model):
+    up_to_seconds: float | None = Field(description="Null for the last, which has no bound.")
+    turns: int
+
+
+class Overview(Model):
+    """Covers every tenant. Counts run from each process's start."""
+
+    services: list[ServiceStatus]
+    routes: dict[str, int]
+    route_sources: dict[str, int]
+    fallback_rate: float | None = Field(description="Of decisions that a model was asked for.")
+    latency: list[Bucket]
+    unknown_commands: int | None
+    parked_rows: int | None
+
+
+def overview(reports: Sequence[Report]) -> Overview:
+    sources = _totals(reports, "routes_total", "source")
+    asked = sources["model"] + sources["fallback"]
+    return Overview(
+        services=[_service(name, reports) for name in SERVICES],
+        routes=_totals(reports, "routes_total", "route"),
+        route_sources=sources,
+        fallback_rate=sources["fallback"] / asked if asked else None,
+        latency=list(_latency(reports)),
+        # Every replica counts the same rows.
+        unknown_commands=_highest(reports, "commands_unknown"),
+        parked_rows=_highest(reports, "outbox_parked"),
+    )
+
+
+def _service(name: str, reports: Sequence[Report]) -> ServiceStatus:
+    own = [report for report in reports if report.service == name]
+    consumes = bool(own and SERVICES[name])
+    ages = _samples(reports, "outbox_age_seconds")
+    return ServiceStatus(
+        name=name,
+        status="down" if not own else "degraded" if any(r.problems for r in own) else "ready",
+        replicas=[Replica(instance=r.instance, reported_at=r.at, problems=r.problems) for r in own],
+        consumer_lag=_sum(own, "consumer_lag") if consumes else None,
+        outbox_age_seconds=max(
+            (age.value for age in ages if age.labels["outbox"] == SERVICES[name]), default=None
+        ),
+        dead_letters=_sum(own, "dead_letters_total") if consumes else None,
+    )
+
+
+def _latency(reports: Sequence[Report]) -> Iterator[Bucket]:
+    below = 0
+    cumulative = _totals(reports, "turn_seconds_bucket", "le")
+    for bound in sorted(cumulative, key=float):
+        up_to = None if bound == "+Inf" else float(bound)
+        yield Bucket(up_to_seconds=up_to, turns=cumulative[bound] - below)
+        below = cumulative[bound]
+
+
+def _samples(reports: Sequence[Report], name: str) -> Iterator[Sample]:
+    return (sample for report in reports for sample in report.samples if sample.name == name)
+
+
+def _sum(reports: Sequence[Report], name: str) -> int:
+    return sum(int(sample.value) for sample in _samples(reports, name))
+
+
+def _highest(reports: Sequence[Report], name: str) -> int | None:
+    return max((int(sample.value) for sample in _samples(reports, name)), default=None)
+
+
+def _totals(reports: Sequence[Report], name: str, label: str) -> Counter[str]:
+    totals: Counter[str] = Counter()
+    for sample in _samples(reports, name):
+        totals[sample.labels[label]] += int(sample.value)
+    return totals

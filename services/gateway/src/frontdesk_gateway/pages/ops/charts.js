@@ -1,0 +1,41 @@
+// Small charts. Sizes are set through the CSSOM, which the Content-Security-Policy allows.
+
+import { h, svg } from "../shared/dom.js";
+
+export function duration(ms) {
+  return ms < 1000 ? `${Math.round(ms)} ms` : `${Number((ms / 1000).toFixed(1))} s`;
+}
+
+/** A bar from `start` to `start + length`, both as shares of its track. */
+export function bar(length, start = 0) {
+  const filled = h("span");
+  Object.assign(filled.style, { width: `${length * 100}%`, marginInlineStart: `${start * 100}%` });
+  return h("span.track", length > 0 && filled);
+}
+
+/** Rows of `[label, count]`, each as its share of them all. */
+export function shares(rows) {
+  const total = rows.reduce((sum, [, count]) => sum + count, 0);
+  const row = ([label, count]) => h("li", h("span", label), bar(count / total), h("b", count));
+  return h("ul.bars", rows.map(row));
+}
+
+/** Values in `places` columns, ending at the right edge. */
+export function columns(values, places, label) {
+  const top = Math.max(...values, 1);
+  const column = (value, index) => {
+    const height = Math.max((value / top) * 100, 1);
+    const x = places - values.length + index;
+    return svg("rect", { x: x + 0.15, width: 0.7, y: 100 - height, height });
+  };
+  const frame = { viewBox: `0 0 ${places} 100`, preserveAspectRatio: "none" };
+  return svg("svg.column-chart", { ...frame, role: "img", "aria-label": label }, values.map(column));
+}
+
+/** A line through values, at least `floor` high so that noise stays flat. */
+export function sparkline(values, places, floor) {
+  const top = Math.max(...values, floor);
+  const points = values.map((value, index) => `${places - values.length + index},${19 - (value / top) * 18}`);
+  const frame = { viewBox: `0 0 ${places} 20`, preserveAspectRatio: "none", "aria-hidden": "true" };
+  return svg("svg.sparkline", frame, svg("polyline", { points: points.join(" ") }));
+}

@@ -1,0 +1,64 @@
+// A command as its patient sees it: the summary to confirm, the wait, then the receipt.
+
+import { statusBadge, toneOf, visitFacts } from "../shared/commands.js";
+import { facts, h } from "../shared/dom.js";
+import { icon } from "../shared/icons.js";
+import { clock, day, moment, now } from "../shared/locale.js";
+import { t } from "./words.js";
+
+const SYMBOLS = { good: "check", warn: "clock", bad: "close" };
+const HURRY_SECONDS = 60;
+
+export function commandCard({ command, status, current }, { claim, button }) {
+  const { commandType, summary } = command;
+  const [confirm, reject] = ["CONFIRM_COMMAND", "REJECT_COMMAND"].map((type) =>
+    claim((each) => each.type === type && each.commandId === command.commandId),
+  );
+
+  if (!current || status === "REJECTED") {
+    const line = `${t(commandType)} · ${summary.department} · ${moment(summary.visitTime)}`;
+    return h("p.card.past", h("span", line), statusBadge(status));
+  }
+  const visit = (...more) => [
+    h("p.when", h("b", clock(summary.visitTime)), h("span", day(summary.visitTime))),
+    facts([...visitFacts(summary), ...more]),
+  ];
+  const open = status === "AWAITING_CONFIRMATION";
+  if (open || status === "EXPIRED") {
+    return h(
+      `section.card.summary.${open ? "open" : "lapsed"}`,
+      h("header", h("h2", t(`check_${commandType}`)), open ? countdown(command) : statusBadge(status)),
+      visit(),
+      h(
+        "div.buttons",
+        button("button.secondary", reject, open, {}, reject?.label),
+        button("button.primary", confirm, open, {}, confirm?.label),
+      ),
+    );
+  }
+  const done = status === "SUCCEEDED";
+  const heading = done ? t(`done_${commandType}`) : `${t(commandType)} · ${t(status)}`;
+  return h(
+    `section.card.receipt.${toneOf(status)}`,
+    h("header", h("span.emblem", icon(SYMBOLS[toneOf(status)])), h("h2", heading)),
+    visit([t("reference"), done && command.hospitalRef && h("code", command.hospitalRef)]),
+  );
+}
+
+/** Moves every countdown on, without drawing its card again. */
+export function tickCountdowns(root) {
+  root.querySelectorAll(".countdown").forEach(tick);
+}
+
+function countdown({ expiresAt, lockId }) {
+  const attributes = { role: "timer", "data-until": expiresAt };
+  return tick(h("p.countdown", attributes, icon("clock"), t(lockId ? "held" : "valid"), h("b")));
+}
+
+function tick(element) {
+  const seconds = Math.max(0, Math.ceil((Date.parse(element.dataset.until) - now()) / 1000));
+  const text = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  if (element.lastChild.textContent !== text) element.lastChild.textContent = text;
+  element.classList.toggle("hurry", seconds <= HURRY_SECONDS);
+  return element;
+}

@@ -1,0 +1,61 @@
+// A shared terminal warns its user, then forgets them.
+
+import { h } from "../shared/dom.js";
+import { leave, left } from "../shared/shell.js";
+import { forget } from "../shared/tab.js";
+import { openSheet } from "./sheet.js";
+import { t } from "./words.js";
+
+const WARNING_SECONDS = 20;
+
+/** Returns what 退出 does: the same warning, at once. */
+export function watchKiosk(idleSeconds, conversation) {
+  const warningMs = Math.min(WARNING_SECONDS, (idleSeconds * 2) / 3) * 1000;
+  const remaining = h("b");
+  let deadline, warning;
+
+  function stay() {
+    if (!warning) deadline = Date.now() + idleSeconds * 1000;
+  }
+
+  function exit() {
+    conversation.close();
+    leave("check", t("goodbye"), h("p", t("goodbyeHow")));
+  }
+
+  function warn(title) {
+    deadline = Date.now() + warningMs;
+    const buttons = h(
+      "div.buttons",
+      h("button.secondary", { onclick: exit }, t("exitNow")),
+      h("button.primary", { onclick: () => warning.close(), autofocus: true }, t("stay")),
+    );
+    const text = h("p.farewell", { id: "farewell" }, remaining, t("willForget"));
+    warning = openSheet(title, [text, buttons], { role: "alertdialog", "aria-describedby": text.id });
+    warning.addEventListener("close", () => {
+      warning = null;
+      stay();
+    });
+    check();
+  }
+
+  // By the clock, not by counting ticks, which stop while the machine sleeps.
+  function check() {
+    const ms = deadline - Date.now();
+    remaining.textContent = Math.ceil(ms / 1000);
+    if (ms <= 0) exit();
+    else if (ms <= warningMs && !warning) warn(t("stillThere"));
+  }
+
+  for (const activity of ["pointerdown", "keydown", "input", "wheel"]) {
+    addEventListener(activity, stay, { signal: left, passive: true });
+  }
+  stay();
+  const ticking = setInterval(check, 200);
+  left.addEventListener("abort", () => {
+    clearInterval(ticking);
+    // However the page ended, an expired token included.
+    forget();
+  });
+  return () => warn(t("exitQuestion"));
+}

@@ -1,0 +1,104 @@
+// Draws the turns.
+
+import { arrange, h, redraw } from "../shared/dom.js";
+import { icon } from "../shared/icons.js";
+import { aroundList, aroundSummary } from "./answer.js";
+import { commandCard } from "./command-card.js";
+import { listCard, notesCard } from "./list-cards.js";
+import { t } from "./words.js";
+
+/** Returns `draw(turns)`, which tells whether the last turn changed. */
+export function threadIn(list, tap) {
+  const rows = new Map();
+  return (turns) => {
+    const changes = turns.map((turn) => {
+      if (!rows.has(turn.id)) rows.set(turn.id, h("li.turn", { tabindex: -1 }));
+      return redraw(rows.get(turn.id), turn, () => drawTurn(turn, tap));
+    });
+    arrange(list, turns.map((turn) => rows.get(turn.id)));
+    for (const [id, row] of rows) if (!row.parentNode) rows.delete(id);
+    return changes.at(-1);
+  };
+}
+
+function drawTurn(turn, tap) {
+  // A tap made in another tab is known only by its type.
+  const said = /^\[[A-Z_]+\]$/.test(turn.said) ? t("tapped") : turn.said;
+  return [
+    said && h("p.said", h("span.unseen", t("you")), said),
+    h(
+      "div.reply",
+      turn.refusal && callout("warn", t(refusalWord(turn.refusal)), "alert"),
+      turn.waiting && waiting(turn.waiting),
+      turn.result && reply(turn, tap),
+    ),
+  ];
+}
+
+function refusalWord(code) {
+  return ["CONVERSATION_CLOSED", "NOT_FOUND"].includes(code) ? "conversationEnded" : "notAccepted";
+}
+
+function waiting({ stages, streamed, delayed }) {
+  if (delayed) return callout("warn", delayed, "alert");
+  if (streamed) return [h("p.answer.streaming", streamed), generatedMark()];
+  const steps = stages.length ? stages : [t("sending")];
+  return h("ol.stages", steps.map((text) => h("li", icon("check"), text)));
+}
+
+function reply(turn, tap) {
+  const { result, list } = turn;
+  const placed = new Set();
+
+  /** What a card needs to make a button: the action that `matches`, which is then no chip. */
+  function claim(matches) {
+    const action = result.availableActions.find(({ interaction }) => matches(interaction));
+    placed.add(action);
+    return action;
+  }
+
+  function button(selector, action, enabled, attributes, ...content) {
+    // A reply is quick enough to put 确认 under the second half of a double tap on a slot.
+    const onclick = ({ detail }) => detail < 2 && tap(action.interaction, action.label);
+    const disabled = !enabled || turn.busy;
+    return action && h(selector, { onclick, disabled, ...attributes }, content);
+  }
+
+  const controls = { claim, button };
+  const count = list?.interactions.length ?? result.notes?.length;
+  const { before, items, after } =
+    count ? aroundList(result.answer, count)
+    : turn.commands.length ? aroundSummary(result.answer)
+    : { before: result.answer };
+  const cards = [
+    list && listCard(list, turn.listState, controls),
+    result.notes?.length > 0 && notesCard(result.notes, items, turn.isLast, controls),
+    turn.commands.map((mention) => commandCard(mention, controls)),
+  ];
+  if (turn.overtakenBy) return [cards, h("p.answer.hint", t(`since_${turn.overtakenBy}`))];
+  const chips = result.availableActions
+    .filter((action) => turn.isLast && !placed.has(action))
+    .map((action) => button("button.chip", action, true, {}, action.label));
+  const chipRow = chips.length > 0 && h("div.chips", chips);
+  const tone = result.route === "emergency" ? "bad" : turn.failed && "warn";
+  // A receipt says at a glance what its answer says in full.
+  if (!tone && turn.commands.some(({ status, current }) => current && status === "SUCCEEDED")) {
+    return [cards, h("p.answer.hint", [before, after].join("\n").trim()), chipRow];
+  }
+  return [
+    before && (tone ? callout(tone, before) : h("p.answer", before)),
+    result.generated && generatedMark(),
+    cards,
+    // What follows a card is a prompt, which a later turn has answered.
+    turn.isLast && after && h("p.answer.hint", after),
+    chipRow,
+  ];
+}
+
+function callout(tone, text, role) {
+  return h(`div.callout.${tone}`, { role }, icon("alert"), h("p.answer", text));
+}
+
+function generatedMark() {
+  return h("p.generated", h("b", "AI"), t("generated"));
+}

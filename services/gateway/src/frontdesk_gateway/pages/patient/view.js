@@ -1,0 +1,96 @@
+// From a conversation's events to what each turn shows, and which of its controls still work.
+
+export function viewOf(conversation, now) {
+  const turns = [...conversation.turns].map(([id, turn]) => digest(id, turn));
+  const stored = turns.flatMap((turn) => turn.events).sort((a, b) => a.id - b.id);
+  const commands = latest(stored, "command", "commandId");
+  const tasks = [...latest(stored, "task", "taskId").values()];
+  const lastList = turns.findLast((turn) => turn.list || turn.commandIds.length);
+  const { busy, outgoing, refused } = conversation;
+
+  function show(turn) {
+    const { list, result } = turn;
+    const isLast = turn === turns.at(-1);
+    const listIsOpen =
+      list &&
+      turn === lastList &&
+      tasks.some((task) => task.status === "ACTIVE" && task.activeResultRef === list.resultRef);
+    const mentioned = turn.commandIds.map((id) => {
+      const command = commands.get(id);
+      const lapsed = command.status === "AWAITING_CONFIRMATION" && Date.parse(command.expiresAt) <= now;
+      // Only its last mention shows a command in full.
+      const current = turn === turns.findLast((each) => each.commandIds.includes(id));
+      return { command, status: lapsed ? "EXPIRED" : command.status, current };
+    });
+    // What the answer said of a command may since have stopped being true.
+    const news = mentioned.find(
+      ({ command, status, current }) =>
+        current && (turn.told.get(command.commandId)?.status ?? status) !== status,
+    );
+    return {
+      id: turn.id,
+      said: turn.said,
+      waiting: !result && { stages: turn.stages, streamed: turn.streamed, delayed: turn.delayed },
+      result,
+      failed: turn.failed,
+      list,
+      listState: !listIsOpen ? "old" : Date.parse(list.payload.expiresAt) <= now ? "lapsed" : "open",
+      commands: mentioned,
+      overtakenBy: news?.status,
+      isLast,
+      busy: busy && (isLast || listIsOpen || mentioned.some(({ current }) => current)),
+    };
+  }
+
+  const shown = turns.filter((turn) => turn.said || turn.result).map(show);
+  if (outgoing && !outgoing.turnId) {
+    shown.push({ id: "outgoing", said: outgoing.said, waiting: { stages: [] } });
+  }
+  if (refused) shown.push({ id: "refused", said: refused.said, refusal: refused.code });
+  const task = tasks.findLast((each) => each.patientBindingId);
+  return { turns: shown, patientId: task?.patientBindingId };
+}
+
+function digest(id, { said, events: byId, stages, streamed, delayed }) {
+  const events = [...byId.values()].sort((a, b) => a.id - b.id);
+  const named = (name) => events.findLast((event) => event.name === name)?.data;
+  const card = named("presentation");
+  const answeredAt = events.findIndex((event) => event.name === "semantic_result");
+  // Holds and releases are the desk's own business.
+  const commandIds = events
+    .filter(({ data }) => data.command && data.command.riskLevel !== "L1")
+    .map(({ data }) => data.command.commandId);
+  return {
+    id,
+    said,
+    events,
+    stages: [...stages.values()],
+    streamed,
+    delayed,
+    result: named("semantic_result"),
+    failed: Boolean(named("error")),
+    list: canDraw(card) ? card : undefined,
+    commandIds: [...new Set(commandIds)],
+    told: latest(events.slice(0, answeredAt), "command", "commandId"),
+  };
+}
+
+// Any other card is passed over: the answer and its actions say and do everything without it.
+function canDraw(card) {
+  const known = ["AppointmentSlotCandidates", "CandidateList"].includes(card?.viewModelType);
+  return known && card.schemaVersion.startsWith("1.");
+}
+
+/** The newest of each command or task, in the order of their last changes. */
+function latest(events, field, key) {
+  const found = new Map();
+  for (const item of events.map(({ data }) => data[field])) {
+    // A semantic result's task is only a summary of the one sent before it.
+    if (!item || (field === "task" && !item.constraints)) continue;
+    const version = (each) => each?.commandVersion ?? each?.version ?? 0;
+    if (version(item) < version(found.get(item[key]))) continue;
+    found.delete(item[key]);
+    found.set(item[key], item);
+  }
+  return found;
+}

@@ -1,0 +1,42 @@
+export const common = {
+  otherLanguage: ["EN", "中文"],
+  switchLanguage: ["EN: switch to English", "中文：切换到中文"],
+  offline: ["连接已断开，正在重新连接…", "Connection lost. Reconnecting…"],
+  close: ["关闭", "Close"],
+
+  signIn: ["请先登录", "Please sign in"],
+  signInHow: [
+    "请从医院的应用、公众号或自助机进入，或打开发给您的登录链接。",
+    "Come in through the hospital's app or kiosk, or open the sign-in link that you were given.",
+  ],
+  signInLocally: ["自己运行的？这条命令会打印登录链接：", "Running it yourself? This prints the links:"],
+  expired: ["登录已失效", "Your sign-in has ended"],
+  wrongRole: ["这个链接不能打开此页面", "This link is not for this page"],
+  unreachable: ["暂时连不上服务台", "The desk cannot be reached"],
+  unreachableHow: ["正在自动重试，请稍候。", "Trying again. Please wait a moment."],
+
+  patient: ["就诊人", "Patient"],
+  department: ["科室", "Department"],
+  doctor: ["医生", "Doctor"],
+  campus: ["院区", "Campus"],
+  visitTime: ["就诊时间", "Time"],
+  previousTime: ["原时间", "Was"],
+  fee: ["挂号费", "Fee"],
+
+  LOCK_APPOINTMENT_SLOT: ["锁号", "Hold"],
+  RELEASE_APPOINTMENT_SLOT: ["释放号源", "Release of a hold"],
+  REGISTER_APPOINTMENT: ["挂号", "Booking"],
+  CANCEL_APPOINTMENT: ["退号", "Cancellation"],
+  RESCHEDULE_APPOINTMENT: ["改约", "Change of time"],
+  REQUEST_EXTRA_SLOT: ["加号申请", "Extra slot"],
+
+  PREPARED: ["已生成", "Prepared"],
+  AWAITING_CONFIRMATION: ["待确认", "Awaiting confirmation"],
+  AWAITING_APPROVAL: ["待审批", "Awaiting approval"],
+  EXECUTING: ["已提交医院", "Sent to the hospital"],
+  UNKNOWN: ["结果待核实", "Outcome not known"],
+  SUCCEEDED: ["已办成", "Done"],
+  FAILED: ["未办成", "Not done"],
+  REJECTED: ["已作废", "Called off"],
+  EXPIRED: ["已过期", "Expired"],
+};
