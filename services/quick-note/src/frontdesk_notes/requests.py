@@ -87,7 +87,7 @@ def read_request(turn: Turn, thread: Thread | None, *, offered: bool) -> Request
         return Amend(edit, ids=(tap.note_id,), sure=True)
     text = turn.text or ""
     words, intent = cues.plain(text), read_intent(text, turn.now)
-    question = thread and thread.open_question(turn)
+    question = thread.open_question(turn) if thread else None
     if thread and question and (answer := _answer(turn, words, intent, thread, question)):
         return answer
     if isinstance(intent, TakeNotes):
