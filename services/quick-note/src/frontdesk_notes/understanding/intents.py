@@ -72,12 +72,12 @@ _ITEMS = "(?:提醒|待办|备忘录?|笔记|日程|安排|任务|记录|事情?
 _ITEMS_EN = "(?:notes?|reminders?|to-?dos?|to-?do list|tasks?|schedule|agenda|list|calendar|plans?)"
 _UNDO = re.compile(
     r"(?:撤销|撤回)(?:一下|刚才的?|刚刚的?|上一[步条个]|[那这][条个]|操作|记录)*吧?|记错了"
-    r"|恢复刚才.{0,6}"
+    r"|恢复(?:刚才.{0,6}|一下|吧)?"
     r"|undo(?: that| it| this| the last(?: one| note| change)?)?(?: please)?|take that back"
     r"|scratch that"
 )
 _LIST = re.compile(
-    r"^[我都还 ]*(?:有|记了|记过)(?:些?什么|哪些|啥|没有|几[个条件])"
+    r"^(?:看看|看一?下|查一?下)?[我都还 ]*(?:有|记了|记过)(?:些?什么|哪些|啥|没有|几[个条件])"
     rf"(?:.{{0,4}}{_ITEMS}.{{0,4}}|[要没][做办干完]的?.?)?[吗呢]?$"
     rf"|^[我都还 ]*(?:有{_ITEMS}[吗么没]|需?要[做干](?:些?什么|啥)"
     r"|的(?:待办|备忘录?|日程|安排)(?:事项)?$)"
