@@ -333,3 +333,21 @@ async def test_a_booking_that_a_restore_forgot_is_found_at_the_hospital(terminal
     line, _ = listed.stdout.splitlines()
     assert (listed.returncode, line.split()[0]) == (1, command_id)
     assert line.endswith("hospital: BOOKED")
+
+
+async def test_a_cancelled_clinic_is_no_news_to_a_patient_who_had_cancelled(
+    terminal, ledger, search
+):
+    staying, leaving = terminal(), terminal()
+    for patient in (staying, leaving):
+        slot = (await patient.reach_summary(search)).prepared["slotId"]
+        await patient.say("确认")
+    elsewhere = leaving.again()
+    await elsewhere.say("退号")
+    await elsewhere.say("确认")
+    assert await ledger.booked(leaving.user) == []
+
+    await ledger.change(slot, cancelled=True)
+
+    assert [notice["kind"] for notice in await staying.notices()] == ["CLINIC_CANCELLED"]
+    assert await leaving.notices(seconds=1) == []

@@ -98,6 +98,11 @@ class Command(Model):
         return next(step.occurred_at for step in self.trail if step.status is self.status)
 
     @property
+    def ended_appointment(self) -> str | None:
+        ends = self.policy.operation in ("cancel", "reschedule")
+        return self.appointment_id if ends and self.status is CommandStatus.SUCCEEDED else None
+
+    @property
     def view(self) -> CommandView:
         return CommandView(**vars(self), risk_level=self.policy.risk, slot_id=self.slot.slot_id)
 

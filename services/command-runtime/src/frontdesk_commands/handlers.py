@@ -166,5 +166,7 @@ async def apply_notice(notice: NoticeApplies, unit: UnitOfWork, runtime: Runtime
     elif command.status.is_in_flight:
         # Whether this patient is booked is not known yet.
         unit.schedule(notice, unit.now + timedelta(seconds=15))
-    elif command.status is CommandStatus.SUCCEEDED:
+    elif command.status is CommandStatus.SUCCEEDED and not await store.was_ended(
+        runtime.service.reader, command
+    ):
         unit.emit(VisitChanged(**vars(notice), owner=command.owner, booking=command.view))

@@ -23,6 +23,7 @@ def _columns(command: Command) -> dict[str, Any]:
         "tenant": tenant,
         "user_key": command.owner.user_key,
         "unknown_since": command.unknown_since,
+        "ended_appointment": command.ended_appointment,
         "in_flight_for": visit if books and command.status.is_in_flight else None,
         "booked_slot": slot.slot_id if books else None,
         "appointment": command.hospital_ref if books else None,
@@ -40,6 +41,13 @@ async def affected_by(reader: Reader, notice: HospitalNoticeReceived) -> list[Co
     else:
         column, ids = "appointment", notice.changed_appointment_ids
     return await reader.find(commands, condition.format(column), notice.tenant, ids)
+
+
+async def was_ended(reader: Reader, booking: Command) -> bool:
+    """Whether the patient has since cancelled or moved it, in any conversation."""
+    condition = "ended_appointment = $1 AND tenant = $2 AND command_id > $3 LIMIT 1"
+    ids = booking.hospital_ref, booking.owner.tenant, booking.command_id
+    return bool(await reader.where(commands, condition, *ids))
 
 
 async def changed_since(reader: Reader, tenant: str, since: datetime, after: str) -> list[Command]:

@@ -22,12 +22,14 @@ class CommandRow(Document, Personal, table=True):
         _where_set("unknown_outcomes", "unknown_since"),
         _where_set("bookings_by_slot", "booked_slot"),
         _where_set("bookings_by_appointment", "appointment"),
+        _where_set("ended_appointments", "ended_appointment"),
         label_at("summary", "patient"),
     )
 
     command_id: str = Field(primary_key=True)
     tenant: str
     unknown_since: datetime | None
+    ended_appointment: str | None
     # Set only on commands that make an appointment.
     in_flight_for: str | None
     booked_slot: str | None

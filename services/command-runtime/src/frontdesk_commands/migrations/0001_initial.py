@@ -47,6 +47,7 @@ def upgrade() -> None:
         sa.Column("command_id", sa.String(), nullable=False),
         sa.Column("tenant", sa.String(), nullable=False),
         sa.Column("unknown_since", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("ended_appointment", sa.String(), nullable=True),
         sa.Column("in_flight_for", sa.String(), nullable=True),
         sa.Column("booked_slot", sa.String(), nullable=True),
         sa.Column("appointment", sa.String(), nullable=True),
@@ -77,6 +78,14 @@ def upgrade() -> None:
         unique=False,
         schema="commands",
         postgresql_using="brin",
+    )
+    op.create_index(
+        "ended_appointments",
+        "commands",
+        ["ended_appointment"],
+        unique=False,
+        schema="commands",
+        postgresql_where=sa.text("ended_appointment IS NOT NULL"),
     )
     op.create_index(
         "one_booking_in_flight",
