@@ -68,7 +68,7 @@ def _any_of(*patterns: str) -> tuple[re.Pattern[str], ...]:
 _POLITE = re.compile(
     r"(?:[ ,]|请|麻烦你?|帮我|给我|我想|我要|那就|(?:please|can you|could you|ok|actually)\b)*"
 )
-_ITEMS = "(?:提醒|待办|备忘录?|笔记|日程|安排|任务|记录|事情?|计划)"
+_ITEMS = "(?:提醒|待办|备忘录?|笔记|记事|日程|安排|任务|记录|事情?|计划)"
 _ITEMS_EN = "(?:notes?|reminders?|to-?dos?|to-?do list|tasks?|schedule|agenda|list|calendar|plans?)"
 _UNDO = re.compile(
     r"(?:撤销|撤回)(?:一下|刚才的?|刚刚的?|上一[步条个]|[那这][条个]|操作|记录)*吧?|记错了"
