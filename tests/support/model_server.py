@@ -7,6 +7,7 @@ import threading
 from collections import defaultdict
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from weakref import WeakSet
 
 import httpx2
 from aiohttp import web
@@ -78,9 +79,11 @@ class ModelServer:
 
     def __init__(self):
         self.scripts = defaultdict(Script)
-        # By app id: the URL and key of the MCP tool set. An app that has none calls no tool.
+        # By app id: what gives the URL and key of its MCP tool set. Without one it calls no tool.
         self.tool_sets = {}
         self.tool_results = defaultdict(list)
+        # llama.cpp drops a connection that has carried a stream, with no warning.
+        self._streamed_on = WeakSet()
 
     def when(self, said, *, delay=0, **answers):
         """What to answer to these words, by purpose: text, a dict, a Call or a Fault."""
@@ -124,6 +127,10 @@ class ModelServer:
 
     async def _openai(self, request):
         dialect, body = request.match_info["dialect"], await request.json()
+        if dialect == "llamacpp" and request.transport in self._streamed_on:
+            request.transport.close()
+            return web.Response()
+        self._streamed_on.add(request.transport)
         if request.headers.get("Authorization") != f"Bearer {KEY}":
             return web.json_response({"error": {"message": "Incorrect API key"}}, status=401)
         if refusal := _refusal(dialect, body):
@@ -208,7 +215,7 @@ class ModelServer:
         if body.get("appId") not in self.tool_sets:
             return "no tool is attached"
         arguments = call.arguments | {"ticket": body["variables"]["ticket"]}
-        async with mcp_client(*self.tool_sets[body["appId"]], mode="legacy") as client:
+        async with mcp_client(*self.tool_sets[body["appId"]](), mode="legacy") as client:
             return (await client.call_tool(call.name, arguments)).content[0].text
 
 

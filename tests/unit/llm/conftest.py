@@ -30,4 +30,4 @@ async def engine(server, monkeypatch):
 
     yield open_engine
     for dialect in dialects:
-        await dialect.close()
+        await dialect.aclose()

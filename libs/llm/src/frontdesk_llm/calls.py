@@ -37,6 +37,12 @@ class ModelFailed(Exception):
         cause = Cause.KEY_REJECTED if status in (401, 403) else Cause.SERVER_ERROR
         return cls(cause, f"the server answered HTTP {status}")
 
+    @classmethod
+    def of_connection(cls, error: BaseException) -> Self:
+        while error.__cause__:
+            error = error.__cause__
+        return cls(Cause.UNREACHABLE, f"the connection failed ({type(error).__name__})")
+
 
 class Message(TypedDict):
     role: Literal["user", "assistant"]
@@ -72,7 +78,7 @@ class Dialect(Protocol):
     def stream(self, request: Request) -> AsyncGenerator[str | ToolCall, None]:
         """Text as it comes, then whole tool calls. Raises `ModelFailed` unless it ends properly."""
 
-    async def close(self) -> None: ...
+    async def aclose(self) -> None: ...
 
 
 class _Function(BaseModel):

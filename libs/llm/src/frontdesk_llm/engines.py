@@ -39,7 +39,7 @@ class Engines:
         for name, tenant in config.tenants.items():
             if tenant.engine.kind != "builtin":
                 dialect = open_dialect(tenant.engine)
-                process.resources.push_async_callback(dialect.close)
+                process.resources.push_async_callback(dialect.aclose)
                 self.guards[name] = Guard(name, tenant.engine, dialect)
         self.gated = [guard for guard in self.guards.values() if guard.engine.kind == "fastgpt"]
         for guard in self.gated:

@@ -58,14 +58,13 @@ class FastGpt:
                             if choice.delta.content:
                                 yield choice.delta.content
         except aiohttp.ClientError as error:
-            kind = type(error).__name__
-            raise ModelFailed(Cause.UNREACHABLE, f"the connection failed ({kind})") from None
+            raise ModelFailed.of_connection(error) from None
         except (ValueError, HttpProcessingError):
             raise ModelFailed(Cause.NONSENSE, "the stream is not FastGPT's events") from None
         if not finished:
             raise ModelFailed(Cause.CUT_OFF, "the stream ended before the answer did")
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         await self._session.close()
 
     def _post(self, request: Request) -> "aiohttp.client._RequestContextManager":

@@ -39,7 +39,7 @@ class OpenAICompatible:
         names: dict[int, str] = {}
         arguments: defaultdict[int, str] = defaultdict(str)
         try:
-            async with await self._post(request) as chunks:
+            async with await self._open(request) as chunks:
                 async for chunk in chunks:
                     for choice in Chunk.model_validate(chunk).choices[:1]:
                         finish = choice.finish_reason or finish
@@ -51,8 +51,7 @@ class OpenAICompatible:
         except openai.APIStatusError as error:
             raise ModelFailed.of_status(error.status_code) from None
         except (openai.APIConnectionError, httpx2.HTTPError) as error:
-            kind = type(error.__cause__ or error).__name__
-            raise ModelFailed(Cause.UNREACHABLE, f"the connection failed ({kind})") from None
+            raise ModelFailed.of_connection(error) from None
         except openai.APIError:
             raise ModelFailed(Cause.SERVER_ERROR, "the stream carried an error") from None
         except ValueError:
@@ -63,8 +62,15 @@ class OpenAICompatible:
         for index, name in names.items():
             yield ToolCall(name, arguments[index])
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         await self._client.close()
+
+    async def _open(self, request: Request) -> openai.AsyncStream[object]:
+        try:
+            return await self._post(request)
+        except openai.APIConnectionError:
+            # llama.cpp offers to keep a connection, then drops it once a stream has ended.
+            return await self._post(request)
 
     async def _post(self, request: Request) -> openai.AsyncStream[object]:
         """`post` skips the typed layer of `chat.completions.create`, and most of its CPU."""

@@ -1,11 +1,13 @@
 from frontdesk_events import topics
+from frontdesk_llm.engines import Engines
 from frontdesk_messaging.service import Service, run_service
-from frontdesk_notes.handlers import handlers
+from frontdesk_notes.handlers import Tools, handlers
 from frontdesk_notes.tables import metadata
 
 
 async def wire(service: Service) -> None:
-    service.consume(topics.QUICK_NOTE, handlers, service)
+    engines = Engines(service.process, service.config, service.hints.send)
+    service.consume(topics.QUICK_NOTE, handlers, Tools(service, engines))
 
 
 def main() -> None:

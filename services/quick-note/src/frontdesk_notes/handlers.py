@@ -1,6 +1,6 @@
 """What arrives on the `skill.quick-note` topic."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import repeat
 from typing import assert_never
 
@@ -9,6 +9,8 @@ from prometheus_client import Counter
 from frontdesk_events.base import new_id
 from frontdesk_events.replies import NoteChanged
 from frontdesk_events.turns import Turn, TurnRouted
+from frontdesk_llm.consultation import Consultation
+from frontdesk_llm.engines import Engines
 from frontdesk_messaging.handlers import Handlers
 from frontdesk_messaging.service import Service
 from frontdesk_messaging.unit import UnitOfWork
@@ -20,6 +22,7 @@ from frontdesk_notes.finding import meant
 from frontdesk_notes.listing import occurring, page_size, show_one, show_page
 from frontdesk_notes.note import StoredNote
 from frontdesk_notes.outcome import Outcome
+from frontdesk_notes.planning import plan
 from frontdesk_notes.reminding import ReminderDue, remind
 from frontdesk_notes.requests import Amend, Request, Say, Show, Take, UndoLast, read_request
 from frontdesk_notes.taking import take
@@ -33,17 +36,25 @@ REMINDERS = Counter("frontdesk_reminders", "Reminders raised.")
 
 _NEW_IDS = map(new_id, repeat("note"))
 
-handlers: Handlers[Service] = Handlers()
+
+@dataclass(frozen=True, slots=True)
+class Tools:
+    service: Service
+    engines: Engines
+
+
+handlers: Handlers[Tools] = Handlers()
 
 
 @handlers
-async def answer_turn(event: TurnRouted, unit: UnitOfWork, service: Service) -> None:
+async def answer_turn(event: TurnRouted, unit: UnitOfWork, tools: Tools) -> None:
+    service, model = tools.service, tools.engines.for_skill(event)
     tenant = service.config.tenants[event.turn.owner.tenant]
     turn = event.turn.but(now=event.turn.now.astimezone(tenant.timezone))
     say = Wording(turn.language, tenant.reply_style, turn.now, turn.scene.voice)
     thread = await unit.load(store.threads, turn.conversation_id)
     request = read_request(turn, thread, offered=event.offered)
-    serving = _Serving(unit, service, turn, say, event.offered)
+    serving = _Serving(unit, service, turn, say, event.offered, model)
     outcome = await serving.serve(request) if request else None
     if outcome is None:
         unit.emit(event.declined())
@@ -58,12 +69,14 @@ async def answer_turn(event: TurnRouted, unit: UnitOfWork, service: Service) -> 
     if changed := outcome.thread(turn, thread):
         unit.save(store.threads, changed)
     unit.emit(outcome.reply(turn))
+    if model:
+        unit.after_commit(model.count_turn)
 
 
 @handlers
-async def raise_reminder(timer: ReminderDue, unit: UnitOfWork, service: Service) -> None:
+async def raise_reminder(timer: ReminderDue, unit: UnitOfWork, tools: Tools) -> None:
     note = await unit.load(store.notes, timer.note_id)
-    tenant = service.config.tenants.get(note.owner.tenant) if note else None
+    tenant = tools.service.config.tenants.get(note.owner.tenant) if note else None
     if note is None or tenant is None:
         return
     say = Wording(note.language, tenant.reply_style, unit.now.astimezone(tenant.timezone))
@@ -91,11 +104,14 @@ class _Serving:
     turn: Turn
     say: Wording
     offered: bool
+    model: Consultation | None
 
     async def serve(self, request: Request) -> Outcome | None:
         """None declines an offered turn."""
         unit, turn, say = self.unit, self.turn, self.say
         match request:
+            case Take() if self.model and not self.offered:
+                return await self._take_as_planned(request, self.model)
             case Take():
                 return take(turn, request.planned, request.waiting, _NEW_IDS, say)
             case Say():
@@ -112,6 +128,18 @@ class _Serving:
                 return await self._amend(request)
             case _:
                 assert_never(request)
+
+    async def _take_as_planned(self, request: Take, model: Consultation) -> Outcome:
+        turn, say = self.turn, self.say
+        style = self.service.config.tenants[turn.owner.tenant].reply_style
+        planned = await plan(
+            model, turn.text or "", turn.now, request.planned, turn.language, style
+        )
+        outcome = take(turn, planned.notes, request.waiting, _NEW_IDS, say)
+        is_brief = style == "brief" or turn.scene.voice
+        if not (planned.remark and outcome.written) or outcome.question or is_brief:
+            return outcome
+        return replace(outcome, answer=f"{outcome.answer}\n{planned.remark}", generated=True)
 
     async def _list(self, page: Page) -> Outcome:
         unit, turn, database = self.unit, self.turn, self.service.database

@@ -18,6 +18,7 @@ class Outcome:
     actions: tuple[Action, ...] = ()
     error: ErrorCode | None = None
     question: Question | None = None
+    generated: bool = False
 
     def reply(self, turn: Turn) -> Reply:
         notes = self.written or self.shown
@@ -30,6 +31,7 @@ class Outcome:
             notes=None if notes is None else tuple(note.view() for note in notes),
             saved=bool(self.written),
             awaiting=True,
+            generated=self.generated,
         )
 
     def thread(self, turn: Turn, thread: Thread | None) -> Thread | None:

@@ -14,7 +14,7 @@ from frontdesk_notes.understanding.intents import (
 )
 from frontdesk_notes.understanding.matching import Which, matching_notes, read_which
 from frontdesk_notes.understanding.notes import NoteReading, read_notes
-from frontdesk_notes.understanding.preview import dry_run
+from frontdesk_notes.understanding.preview import dry_run, preview
 from frontdesk_notes.understanding.priority import priority_of
 
 __all__ = [
@@ -34,6 +34,7 @@ __all__ = [
     "draft_of",
     "dry_run",
     "matching_notes",
+    "preview",
     "priority_of",
     "read_intent",
     "read_notes",

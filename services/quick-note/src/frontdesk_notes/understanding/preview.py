@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from frontdesk_language.times import resolve
+from frontdesk_language.times import Resolution, resolve
 from frontdesk_notes.understanding.intents import ChangeNote, DeclineNote, TakeNotes, read_intent
 
 
@@ -22,6 +22,10 @@ def dry_run(text: str, now: datetime) -> dict[str, Any]:
             pass
         case _:
             when = resolve(text, now)
+    return preview(title, when, priority)
+
+
+def preview(title: str | None, when: Resolution | None, priority: int | None) -> dict[str, Any]:
     return {
         "title": title,
         "due": when.due.replace(tzinfo=None).isoformat("T", "minutes")
