@@ -12,6 +12,7 @@ from frontdesk_language.times.repeats import Repeat
 
 Reason = Literal["no_such_date", "no_such_time", "past", "which_day", "which_half", "which_one"]
 _NO_SHIFT = (0, 0, 0, 0)
+_LIKELY_A_SLIP = timedelta(7)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +44,7 @@ def combine(parts: Parts, now: datetime) -> Resolution:
     today = now.date()
     stretches = list(candidate_days(parts, today))
     current = [(first, last) for first, last in stretches if last >= today - timedelta(1)]
+    current = _just_gone(parts, stretches, today) or current
     if not current:
         gone = stretches and not leaves_year_open(parts)
         return Resolution("illegal", reason="past" if gone else "no_such_date")
@@ -69,6 +71,13 @@ def combine(parts: Parts, now: datetime) -> Resolution:
 
 
 _PAST = Resolution("illegal", reason="past")
+
+
+def _just_gone(parts: Parts, days: list[tuple[date, date]], today: date) -> list[tuple[date, date]]:
+    """3月10日 said on the 12th is more likely a slip than a plan for next year."""
+    if not leaves_year_open(parts) or "day" not in parts or "every" in parts:
+        return []
+    return [(first, last) for first, last in days if today - _LIKELY_A_SLIP <= last <= today]
 
 
 def _countdown(parts: Parts) -> timedelta | None:

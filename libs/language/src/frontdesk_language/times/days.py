@@ -124,12 +124,12 @@ def _in_month(parts: Parts, year: int, month: int) -> date | None:
 
 
 def _weekday_after(parts: Parts, day: date | None) -> date | None:
-    """Applies "the second Tuesday after" to a day."""
+    """Applies "the second Tuesday after", or "the Friday before", to a day."""
     if day is None or "nth" not in parts:
         return day
-    return almanac.on_or_after(day + timedelta(1), parts["weekday"]) + timedelta(
-        weeks=parts["nth"] - 1
-    )
+    weeks = parts["nth"] - 1 if parts["nth"] > 0 else parts["nth"]
+    start = day + timedelta(1) if parts["nth"] > 0 else day
+    return almanac.on_or_after(start, parts["weekday"]) + timedelta(weeks=weeks)
 
 
 def _monday(day: date) -> date:

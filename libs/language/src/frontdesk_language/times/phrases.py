@@ -51,6 +51,15 @@ _CLOSES = re.compile(
     r"(?:的时候|那天|当天|左右|假期|(?<=\d)分|[之以][前后内]|前(?![往台面])|开始|\)"
     r"| (?:sharp|approximately|or so)\b)*"
 )
+_UNREAD_BEFORE = re.compile(
+    r"(?:\b(?:(?:weekend|week|eve|(?<!the )(?<!time )day) of|(?:second|next) to) (?:the )?"
+    r"|倒数|(?<!北京)(?<!中国)(?:纽约|伦敦|东京|巴黎|悉尼|[美英德法]国|美[东西]|日本|当地)时间)$"
+)
+_UNREAD_AFTER = re.compile(
+    r" (?:[ecmp][sd]t|utc|gmt|bst|cet|(?:eastern|pacific|central) time"
+    r"|(?:next|this) (?:quarter|spring|summer|autumn|fall|winter))\b"
+    r"|的?第[一二三四1-4]个?(?:周|星期)(?![一二三四五六日天])"
+)
 _STRONG_TOGETHER = (
     {"month", "year"},
     {"month", "day"},
@@ -117,6 +126,14 @@ def read_phrases(text: str) -> list[Phrase]:
         if closing := _CLOSES.match(text, phrase.end, limit):
             phrase.end = closing.end()
     return phrases
+
+
+def is_partly_read(text: str, phrase: Phrase) -> bool:
+    """Whether words that no rule reads change its meaning, as a time zone does."""
+    return bool(
+        _UNREAD_BEFORE.search(text, max(phrase.start - _NEARBY, 0), phrase.start)
+        or _UNREAD_AFTER.match(text, phrase.end)
+    )
 
 
 def _tokens(text: str) -> list[Token]:

@@ -20,7 +20,7 @@ from frontdesk_language.times.parts import (
     names_day,
     without,
 )
-from frontdesk_language.times.phrases import Phrase, read_phrases
+from frontdesk_language.times.phrases import Phrase, is_partly_read, read_phrases
 
 _MORNING_THINGS = re.compile(
     r"起床|叫醒|闹钟|早[饭餐读会操班]|晨[跑练会]|空腹|抽血|体检|上班|上学|出门|出发"
@@ -84,6 +84,9 @@ def _resolve(text: str, phrases: list[Phrase], now: datetime, given: Parts) -> R
         return resolution
     if any(phrase.link == "choice" for phrase in used):
         resolution = Resolution("ambiguous", reason="which_one")
+    elif resolution.due and any(is_partly_read(text, phrase) for phrase in used):
+        resolution = Resolution("ambiguous", reason="which_day")
+        parts = without(parts, DAY_KEYS)
     return replace(resolution, spans=tuple(sorted(p.span for p in used)), parts=parts)
 
 

@@ -27,6 +27,10 @@ CLOCKS: list[Rule] = [
     (f"早(?={N}[点时:])", Parts(period="early")),
     (f"[晚夜](?={N}[点时:])", Parts(period="evening")),
     (f"({N}) ?[点时](钟|整|正|多钟?(?![喝吃带买]))?", _hour),
+    (
+        r"(?<=[午上晨晚])(\d\d?)\.([0-5]\d)(?![\d元块度%]|毫|公斤)",
+        lambda hour, minute: clock(hour, number(minute)),
+    ),
     (f"({N}) ?[点时]半钟?", lambda hour: clock(hour, 30)),
     (f"({N})[点时]过?([一二两三123])刻钟?", lambda hour, n: clock(hour, 15 * number(n))),
     (f"({N})点(?:[踏搭]({N})|({N})个字)", lambda hour, a, b: clock(hour, 5 * number(a or b))),

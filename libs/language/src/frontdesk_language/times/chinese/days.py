@@ -47,6 +47,21 @@ DAYS: list[Rule] = [
     ),
     ("([今明昨听])儿?([早晨朝晚夜])[上晨间里]?", _short_day),
     ("(后)(晚)", _short_day),
+    ("今[晚夜]凌晨", Parts(days_ahead=1, period="dawn")),
+    (
+        f"{WHICH}{WEEK}的?(?:第({N})|最后一)天",
+        lambda which, n: Parts(weeks_ahead=_ahead(which), weekday=(number(n) or 7) - 1),
+    ),
+    (
+        f"之?后的?第({N})个{WEEK}({WEEKDAY})",
+        lambda n, day: Parts(nth=number(n), weekday=weekday_number(day)),
+    ),
+    (
+        f"(?<=[节庆旦诞])之?前的?{WEEK}({WEEKDAY})",
+        lambda day: Parts(nth=-1, weekday=weekday_number(day)),
+    ),
+    (f"(?:第({N})|最后一)个周末", lambda n: Parts(nth=_nth(n), weekday=5, more_days=1)),
+    (f"倒数第({N})天", lambda n: weak(Parts(day=-number(n)))),
     ("本日", Parts(days_ahead=0)),
     ("次日|翌日|第二天", weak(Parts(shift=(0, 1, 0, 0)))),
     ("今明两?天", Parts(days_ahead=0, more_days=1, vague=True)),
@@ -145,5 +160,8 @@ DAYS: list[Rule] = [
         "(明|后)天的?(?:这个?时候|这个?点|此时)",
         lambda day: Parts(shift=length([(24 * DAYS_AHEAD[day], "hour")])),
     ),
-    (f"几个?(?:天|{WEEK}|月)[之以]?后", Parts(vague=True)),
+    (
+        f"(?:十?几|一两|[两二]三|三[四五]|四五|五六|七八)个?(?:天|{WEEK}|月)[之以]?后",
+        Parts(vague=True),
+    ),
 ]

@@ -11,7 +11,7 @@ from frontdesk_language.times.grammar import (
 from frontdesk_language.times.parts import Parts, Period
 
 PERIODS: dict[Period, str] = {
-    "dawn": "dawn|sunrise|daybreak",
+    "dawn": "dawn|sunrise|daybreak|in the (?:small|early) hours",
     "early": (
         "early morning|early in the morning|first thing(?: in the morning)?"
         "|(?:at|before|after) breakfast"
@@ -20,7 +20,7 @@ PERIODS: dict[Period, str] = {
     "noon": "(?:at|before|after) lunch|lunch ?time",
     "afternoon": "(?:in (?:the )?)?(?:early |late |mid-?)?after ?noon(?:ish)?|in the pm",
     "dusk": "dusk|sunset|after work|(?:at|before|after) (?:dinner|supper)|dinner ?time",
-    "evening": "(?:in the )?(?:early |late )?evening|(?:at|in the) night",
+    "evening": "(?:in the )?(?:early |late )?evening|(?:at|in the) night|nite|(?<=tomorrow )eve",
     "night": "late (?:at )?night|(?:at )?bedtime|before bed",
 }
 
@@ -53,6 +53,15 @@ def _clock_range(hour: str, minute: str, end: str, half: str) -> Parts:
 CLOCKS: list[Rule] = [
     *((words, Parts(period=period)) for period, words in PERIODS.items()),
     (f"(?:(?<=make it )|(?<=make that )|(?<=i mean )|(?<=m, no, ))({HOUR}){ENDS_PHRASE}", clock),
+    (
+        r"(?:at )?([01]\d|2[0-3])([0-5]\d) ?(?:hours|hrs)(?! (?:from|later|ago))"
+        r"|(?<=tomorrow )(0\d)([0-5]\d)",
+        lambda *said: digits_clock(*filter(None, said)) | Parts(exact=True),
+    ),
+    (
+        f"(?:(?<=day )|(?<=tomorrow ))(?:before|after) ({HOUR})(?= ?(?:$|[,!?]|\\.(?!\\d)))",
+        _clock,
+    ),
     ("night", weak(Parts(period="evening"))),
     ("(?:12(?::00)? ?|twelve |high )?(noon|midnight)(?:ish| 12 o'clock)?", _clock),
     ("mid-? ?day", _clock("noon")),

@@ -78,8 +78,8 @@ def _edge(edge: str, which: str, unit: str) -> Parts:
 DAYS: list[Rule] = [
     (f"(?:(?<=on )|^(?=...[.]?$))({WEEKDAY})", lambda day: Parts(weekday=weekday_number(day))),
     ("(?:later )?today|tdy", Parts(days_ahead=0)),
-    ("tomm?orr?ow|tmrw?|tmw|(?:the )?(?:next|following) day", Parts(days_ahead=1)),
-    ("(?:the )?day after (?:tomm?orr?ow|tmrw?)", Parts(days_ahead=2)),
+    ("tomm?orr?ow?|2morr?ow?|tmrw?|tmw|(?:the )?(?:next|following) day", Parts(days_ahead=1)),
+    ("(?:the )?day after (?:tomm?orr?ow|tmrw?|next)|overmorrow", Parts(days_ahead=2)),
     ("yesterday", Parts(days_ahead=-1)),
     ("(?:the )?day before yesterday", Parts(days_ahead=-2)),
     ("toni(?:ght|te)", Parts(days_ahead=0, period="evening")),
@@ -206,6 +206,25 @@ DAYS: list[Rule] = [
         f"the ({ENGLISH_ORDINAL})(?=[.!?]?$)",
         lambda day: weak(Parts(day=number(day)), number(day) < 10),
     ),
+    ("tomorrow week", Parts(days_ahead=8)),
+    (f"next next ({WEEKDAY})", lambda day: Parts(weeks_ahead=2, weekday=weekday_number(day))),
+    (
+        f"(?:the )?({WEEKDAY}) before(?= (?:{MONTH}|christmas|xmas|easter|new year|thanksgiving))",
+        lambda day: Parts(nth=-1, weekday=weekday_number(day)),
+    ),
+    (
+        f"(?:the )?({ENGLISH_ORDINAL}) ({WEEKDAY})(?= (?:next|this) month)",
+        lambda n, day: Parts(nth=number(n), weekday=weekday_number(day)),
+    ),
+    (
+        f"(?:the )?({ENGLISH_ORDINAL}|last) day of {WHICH} week",
+        lambda n, which: Parts(weeks_ahead=AHEAD.get(which, 0), weekday=(number(n) or 7) - 1),
+    ),
+    (
+        f"(?:the )?({ENGLISH_ORDINAL}|last) weekend (?:of|in)",
+        lambda n: Parts(nth=number(n) or -1, weekday=5, more_days=1),
+    ),
+    ("(?:the )?middle of(?= (?:this|next) month)", Parts(day=15)),
     (f"({WEEKDAY}) week", lambda day: Parts(weekday=weekday_number(day), shift=(0, 7, 0, 0))),
     (f"(?:mid-? ?|(?:the )?middle of )({MONTH})", lambda month: _date(month, "15")),
     (f"(?:the )?(?:beginning|start) of ({MONTH})", lambda month: _date(month, "1")),

@@ -98,6 +98,14 @@ LENGTHS: list[Rule] = [
         "the (day|week|hour|min(?:ute)?) (before|after)",
         lambda unit, way: _directed(f"1 {unit}", way),
     ),
+    (
+        f"((?:an?|{N}) (?:weeks?|fortnight))(?= (?:today|tomorrow|on {WEEKDAY})\\b)",
+        lambda words: weak(Parts(shift=_length(words))),
+    ),
+    (
+        r"in (\d\d?)h(\d\d)",
+        lambda h, m: Parts(shift=length([(int(h), "hour"), (int(m), "minute")])),
+    ),
     ("the night before", Parts(lead=(0, 1, 0, 0), period="evening")),
     (
         r"in (\d\d?)(?= ?(?:$|[,!?]|\.$|to\b))",
