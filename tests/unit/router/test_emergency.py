@@ -61,6 +61,25 @@ def test_an_excuse_for_something_else_does_not_hide_a_red_flag(text):
     assert builtin.emergency(text) is not None
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["舅舅胸膛像被箍住，汗珠往下掉", "侄子啃了几颗卫生球", "my uncle is floppy and dusky"],
+)
+def test_an_emergency_is_recognised_without_its_textbook_word(text):
+    assert builtin.emergency(text) is not None
+    assert builtin.emergency("你好，" * 40 + text) is not None
+
+
+@pytest.mark.parametrize("opening", ["假如", "提醒我告诉医生", "电视剧里"])
+def test_the_guards_also_hold_for_words_that_no_rule_lists(opening):
+    assert builtin.emergency("侄子啃了几颗卫生球") is not None
+    assert builtin.emergency(opening + "侄子啃了几颗卫生球") is None
+
+
+def test_a_veiled_farewell_is_pointed_to_crisis_help():
+    assert builtin.emergency("我是个拖累，该离开人间了") == SELF_HARM
+
+
 def test_worrying_signs_count_only_together():
     assert builtin.emergency("有些心慌") is None
     assert builtin.emergency("脸色发灰") is None

@@ -49,6 +49,13 @@ def test_a_hospitals_files_add_to_the_built_in_ones(tmp_path):
     assert extended.emergency("没有支架脱落") is None
 
 
+def test_one_word_teaches_the_emergency_classifier_a_poison(tmp_path):
+    files = {"emergency_words.toml": 'classes.poison = ["雷公藤"]'}
+
+    assert load().emergency("舅舅嚼了雷公藤") is None
+    assert load(folder_with(tmp_path, files)).emergency("舅舅嚼了雷公藤") is not None
+
+
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
     [
@@ -59,6 +66,8 @@ def test_a_hospitals_files_add_to_the_built_in_ones(tmp_path):
         ("emergency.toml", 'rules.heart.signs = ["x|"]', "matches empty text"),
         ("emergency.toml", 'rules.heart.signs = ["{gaps}"]', "no term {gaps}"),
         ("emergency.toml", 'rules.heart.despite = ["x"]', "no such guard: x"),
+        ("emergency_examples.toml", 'kinds.self-harm.despite = ["x"]', "no such guard: x"),
+        ("emergency_examples.toml", 'kinds.eye.examples = ["hello"]', "eye has no example"),
         ("words.toml", 'cues.plan = ["(x"]', "cues.plan"),
         ("skills/x.toml", PARKING.replace("PAY_PARKING", "DELETE_NOTE"), "DELETE_NOTE is claimed"),
         ("skills/x.toml", PARKING.replace('"parking"', '"chat"'), "chat is claimed"),

@@ -9,6 +9,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from typing import Literal, Self, assert_never
 
 from pydantic import model_validator
@@ -87,7 +88,7 @@ class EmergencyRules:
         def compiled(patterns: tuple[str, ...]) -> re.Pattern[str]:
             return any_of(patterns, data.terms)
 
-        guards = {
+        self.guards = {
             name: _Guard(guard.reach, compiled(guard.markers), compiled(guard.unless))
             for name, guard in data.guards.items()
         }
@@ -97,7 +98,7 @@ class EmergencyRules:
                 compiled(rule.signs),
                 compiled(rule.needs) if rule.needs else None,
                 rule.alone,
-                [guard for name, guard in guards.items() if name not in rule.despite],
+                self._guards_but(rule.despite),
             )
             for rule in data.rules.values()
         ]
@@ -111,7 +112,7 @@ class EmergencyRules:
 
     def kind(self, text: str) -> str | None:
         """The kind of the first rule that tidy text fires."""
-        reading = _Reading(self._figures.sub("_", text), self._negation, self._relapses)
+        reading = self._reading(text)
         worry = None
         for rule in filter(reading.fires, self._rules):
             if rule.alone:
@@ -121,8 +122,22 @@ class EmergencyRules:
             worry = rule.kind
         return None
 
+    def unexcused(self, text: str, despite: Sequence[str]) -> list[str]:
+        """The clauses of tidy text that no guard excuses, without their figures of speech."""
+        return self._reading(text).unexcused(self._guards_but(despite))
+
     def says_not_urgent(self, text: str) -> bool:
         return bool(self._not_urgent.search(text)) and not self._still_urgent.search(text)
+
+    def _guards_but(self, despite: Sequence[str]) -> list[_Guard]:
+        return [guard for name, guard in self.guards.items() if name not in despite]
+
+    def _reading(self, text: str) -> "_Reading":
+        return _Reading(self._figures.sub("_", text), self._negation, self._relapses)
+
+
+def clauses(text: str) -> list[str]:
+    return [clause for clause in _CLAUSE_END.split(text) if clause]
 
 
 class _Reading:
@@ -141,6 +156,13 @@ class _Reading:
         ) and (
             rule.needs is None or any(not self._negated(need) for need in self._spans(rule.needs))
         )
+
+    def unexcused(self, guards: Sequence[_Guard]) -> list[str]:
+        return [
+            self._text[start:end]
+            for (_, start), (end, _) in pairwise([(0, 0), *self._spans(_CLAUSE_END)])
+            if start < end and not self._excused((start, end), guards)
+        ]
 
     def _negated(self, sign: Span) -> bool:
         start = max(self._clause(sign)[0], sign[0] - _NEGATION_REACH)

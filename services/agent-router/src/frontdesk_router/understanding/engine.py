@@ -6,6 +6,10 @@ from pathlib import Path
 from frontdesk_router.understanding.classifier import Classifier
 from frontdesk_router.understanding.data import DataError, lines, read
 from frontdesk_router.understanding.emergency import EmergencyData, EmergencyRules
+from frontdesk_router.understanding.emergency_classifier import (
+    EmergencyClassifier,
+    EmergencyExamples,
+)
 from frontdesk_router.understanding.features import Features, Words
 from frontdesk_router.understanding.patterns import any_of, tidy
 from frontdesk_router.understanding.skill import Skill, Start
@@ -24,7 +28,12 @@ class Understanding:
     """Every method takes the text as the person typed it."""
 
     def __init__(
-        self, skills: Sequence[Skill], chat: Chat, words: Words, emergencies: EmergencyData
+        self,
+        skills: Sequence[Skill],
+        chat: Chat,
+        words: Words,
+        emergencies: EmergencyRules,
+        unlisted_emergencies: EmergencyClassifier,
     ) -> None:
         _refuse_repeats("route code", [CHAT, EMERGENCY, UNSURE, *(s.route for s in skills)])
         _refuse_repeats("interaction type", [kind for s in skills for kind in s.interactions])
@@ -35,7 +44,8 @@ class Understanding:
         self._triggers = {skill.route: any_of(skill.triggers) for skill in skills}
         self._follow_ups = {skill.route: any_of(skill.follow_ups) for skill in skills}
         self._topics = {topic: any_of(chat.topics.get(topic, ())) for topic in Topic}
-        self._emergencies = EmergencyRules(emergencies)
+        self._emergencies = emergencies
+        self._unlisted_emergencies = unlisted_emergencies
         self._features = Features(words)
         self._classifier = Classifier(
             {
@@ -83,7 +93,8 @@ class Understanding:
 
     def emergency(self, text: str) -> str | None:
         """The kind of danger that is happening now, such as `heart` or `SELF_HARM`."""
-        return self._emergencies.kind(tidy(text))
+        text = tidy(text)
+        return self._emergencies.kind(text) or self._unlisted_emergencies.kind(text)
 
     def says_not_urgent(self, text: str) -> bool:
         """Whether the person says that it is no emergency, and so may go on."""
@@ -103,12 +114,21 @@ def load(extra_folder: Path | None = None) -> Understanding:
     if extra_folder is not None:
         _refuse_strays(extra_folder)
         folders.append(extra_folder)
-    skills = {f"skills/{path.name}" for folder in folders for path in folder.glob("skills/*.toml")}
+    names = {f"skills/{path.name}" for folder in folders for path in folder.glob("skills/*.toml")}
+    skills = [read(Skill, name, folders) for name in sorted(names)]
+    chat = read(Chat, "chat.toml", folders)
+    rules = EmergencyRules(read(EmergencyData, "emergency.toml", folders))
     return Understanding(
-        [read(Skill, name, folders) for name in sorted(skills)],
-        read(Chat, "chat.toml", folders),
+        skills,
+        chat,
         read(Words, "words.toml", folders),
-        read(EmergencyData, "emergency.toml", folders),
+        rules,
+        EmergencyClassifier(
+            read(EmergencyExamples, "emergency_examples.toml", folders),
+            read(Words, "emergency_words.toml", folders),
+            rules,
+            everyday=[*chat.examples, *(block for skill in skills for block in skill.examples)],
+        ),
     )
 
 
