@@ -62,6 +62,7 @@ DAYS: list[Rule] = [
     ),
     (f"(?:第({N})|最后一)个周末", lambda n: Parts(nth=_nth(n), weekday=5, more_days=1)),
     (f"倒数第({N})天", lambda n: weak(Parts(day=-number(n)))),
+    (f"{N}{TO}{N}个?(?:天|{WEEK}|月)[之以]?后", Parts(vague=True)),
     ("本日", Parts(days_ahead=0)),
     ("次日|翌日|第二天", weak(Parts(shift=(0, 1, 0, 0)))),
     ("今明两?天", Parts(days_ahead=0, more_days=1, vague=True)),

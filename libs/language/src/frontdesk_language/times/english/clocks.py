@@ -78,7 +78,7 @@ CLOCKS: list[Rule] = [
         lambda a, minute, b: digits_clock(a or b, minute) | Parts(exact=True),
     ),
     (
-        rf"(at |^)?({HOUR})[ -](?:(?:oh?|zero)[ -]({HOUR})|({ENGLISH_NUMBER}|[0-5]\d))"
+        rf"(at |^)?(?!\d\d?-1[0-2]\b)({HOUR})[ -](?:(?:oh?|zero)[ -]({HOUR})|({ENGLISH_NUMBER}|[0-5]\d))"
         rf"(?: minutes)?(?: ?({HALF}))?{COUNTED}",
         lambda at, hour, a, b, half: (
             weak(_clock(hour, number(a or b), half), b.isdigit() and not (at or half))
@@ -92,6 +92,7 @@ CLOCKS: list[Rule] = [
         _relative_clock,
     ),
     (
+        rf"(?!10 to 1[12] ?{HALF})"  # a range
         rf"((?:a )?quarter|five|ten|twenty(?:[ -]five)?|[12][05]|{N}(?= min))(?: min(?:ute)?s?)? "
         rf"(to|till?|before|of) ({HOUR}|noon|midday|midnight)(?: o'? ?clock)?"
         rf"(?: ?({HALF}))?{COUNTED}",

@@ -206,6 +206,7 @@ DAYS: list[Rule] = [
         f"the ({ENGLISH_ORDINAL})(?=[.!?]?$)",
         lambda day: weak(Parts(day=number(day)), number(day) < 10),
     ),
+    ("wen[ds]?sday|wedn?sday|wednseday", Parts(weekday=2)),
     ("tomorrow week", Parts(days_ahead=8)),
     (f"next next ({WEEKDAY})", lambda day: Parts(weeks_ahead=2, weekday=weekday_number(day))),
     (
