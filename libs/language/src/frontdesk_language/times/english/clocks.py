@@ -78,7 +78,8 @@ CLOCKS: list[Rule] = [
         lambda a, minute, b: digits_clock(a or b, minute) | Parts(exact=True),
     ),
     (
-        rf"(at |^)?(?!\d\d?-1[0-2]\b)({HOUR})[ -](?:(?:oh?|zero)[ -]({HOUR})|({ENGLISH_NUMBER}|[0-5]\d))"
+        rf"(at |^)?(?!\d\d?-1[0-2]\b)({HOUR})[ -]"
+        rf"(?:(?:oh?|zero)[ -]({HOUR})|({ENGLISH_NUMBER}|[0-5]\d))"
         rf"(?: minutes)?(?: ?({HALF}))?{COUNTED}",
         lambda at, hour, a, b, half: (
             weak(_clock(hour, number(a or b), half), b.isdigit() and not (at or half))
