@@ -50,7 +50,7 @@ class Pending(Model):
     then: Then
 
 
-_MISSING = {
+_MISSING: dict[Stage, tuple[str, ...]] = {
     Stage.DEPARTMENT_SELECTION: ("departmentId",),
     Stage.PATIENT_SELECTION: ("patientBindingId",),
     Stage.DATE_SELECTION: ("visitDate",),

@@ -102,9 +102,10 @@ def _no(step: TurnStep, task: Task, reading: Reading) -> Outcome | None:
         return correcting.give_up(step, task)
     if reading.move is Move.GIVE_UP:
         return correcting.give_up(step, task)
-    if not step.follows_on:
+    # After an aside, 不用了 may answer that; 别挂 cannot.
+    if not (step.follows_on or reading.asks_to_book):
         return None
-    if task.browsing:
+    if task.browsing and not reading.asks_to_book:
         return screens.carry_on(step)
     return confirming.reject(step, task)
 
