@@ -32,3 +32,18 @@ def test_a_partly_read_time_is_asked_about(text):
 )
 def test_a_day_can_be_counted_from_another(text, day):
     assert f"{resolve(text, FRIDAY).due:%m-%d}" == day
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("3月20日内分泌科", "3月20日"),
+        ("20日内科", "20日"),
+        ("3月20日内", "3月20日"),
+        ("20日后背", "20日"),
+    ],
+)
+def test_the_next_word_does_not_turn_a_date_into_a_length(text, words):
+    found = resolve(text, FRIDAY)
+
+    assert found.due.day == 20 and text[slice(*found.spans[0])] == words

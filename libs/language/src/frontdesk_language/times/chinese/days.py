@@ -3,7 +3,7 @@
 from frontdesk_language.numerals import CHINESE_NUMBER
 from frontdesk_language.times.almanac import NAMED_DAYS
 from frontdesk_language.times.chinese.lengths import UNITS
-from frontdesk_language.times.chinese.words import TO, WEEK, WEEKDAY, N, weekday_number
+from frontdesk_language.times.chinese.words import TO, WEEK, WEEKDAY, WITHIN, N, weekday_number
 from frontdesk_language.times.grammar import Rule, length, number, weak, year
 from frontdesk_language.times.parts import Parts
 
@@ -71,7 +71,7 @@ DAYS: list[Rule] = [
     ("(?:这|最?近|未来|接下来)几天|近期|近日", Parts(days_ahead=0, more_days=6, vague=True)),
     ("过几天", Parts(days_ahead=2, more_days=5, vague=True)),
     (
-        f"(?:未来|接下来)的?({N})天内?",
+        f"(?:未来|接下来)的?({N})天(?:{WITHIN})?",
         lambda n: Parts(days_ahead=0, more_days=number(n), vague=True),
     ),
     ("现在|此时此刻|此时|此刻|当前|马上|立刻|立即|而家|宜家(?=$)|依家", Parts(shift=(0, 0, 0, 0))),
@@ -88,7 +88,7 @@ DAYS: list[Rule] = [
     ),
     (f"{WHICH}{WEEK}", lambda which: Parts(weeks_ahead=_ahead(which))),
     (
-        f"{WHICH}{WEEK}(?:之?内|结束前)",
+        f"{WHICH}{WEEK}(?:之?{WITHIN}|结束前)",
         lambda which: Parts(weeks_ahead=_ahead(which), weekday=0, more_days=6),
     ),
     ("周末", Parts(weekday=5, more_days=1)),

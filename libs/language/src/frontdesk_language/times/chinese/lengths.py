@@ -3,7 +3,15 @@
 import re
 
 from frontdesk_language.numerals import CHINESE_NUMBER
-from frontdesk_language.times.chinese.words import TO, WEEK, WEEKDAY, N, weekday_number
+from frontdesk_language.times.chinese.words import (
+    LATER,
+    TO,
+    WEEK,
+    WEEKDAY,
+    WITHIN,
+    N,
+    weekday_number,
+)
 from frontdesk_language.times.grammar import (
     Rule,
     length,
@@ -26,7 +34,11 @@ REPEAT_UNITS: dict[str, Unit] = {
 _AMOUNT = rf"\d{{1,3}}\.\d{{1,2}}|{CHINESE_NUMBER}|半"
 _UNIT = "年|季度|(?<=个)月|周|星期|礼拜|天|日|工作日|小时|钟头|(?<=个)钟|h|刻钟|分钟?|min|秒钟?"
 _PIECE = re.compile(f"({_AMOUNT}) ?(?:个(半)?)?[多来]?({_UNIT}|月)(半(?!个|小时))?")
-LENGTH = f"((?:(?:{_AMOUNT}) ?(?:个半?)?[多来]?(?:{_UNIT}|(?<=半)月)半?[又零]?){{1,3}})"
+# The 4日 of 1月4日 is a date, whatever follows it.
+_NOT_A_DATE = f"(?!(?<=月){N}日)"
+LENGTH = (
+    f"{_NOT_A_DATE}((?:(?:{_AMOUNT}) ?(?:个半?)?[多来]?(?:{_UNIT}|(?<=半)月)半?[又零]?){{1,3}})"
+)
 
 
 def parse_length(text: str) -> Shift | None:
@@ -58,10 +70,10 @@ def _weekdays(words: str) -> Parts:
 
 
 LENGTHS: list[Rule] = [
-    (f"(?:再?过|等)?{LENGTH}[之以过]?后", _from_now),
+    (f"(?:再?过|等)?{LENGTH}[之以过]?{LATER}", _from_now),
     (f"(?:再?过|等|倒计时|定时){LENGTH}", _from_now),
     (f"下{LENGTH}", lambda words: _from_now(words) if re.search("[秒分时]", words) else None),
-    (f"{LENGTH}[之以]?内", _from_now),
+    (f"{LENGTH}[之以]?{WITHIN}", _from_now),
     (f"{LENGTH}[之以]?前", lambda words: _from_now(words, -1)),
     (f"之?后{LENGTH}", lambda words: weak(Parts(shift=_length(words)))),
     (

@@ -8,6 +8,9 @@ from frontdesk_language.times.grammar import (
 N = CHINESE_UNDER_100
 WEEK = "(?:周|星期|礼拜)"
 WEEKDAY = "(?:[一二三四五六日天]|[1-7](?![0-9点:]))(?![次遍片粒]|小时|分钟)"
+# 内科 and 后背 only begin with "within" and "after".
+WITHIN = "内(?![科镜窥衣容]|分泌)"
+LATER = "后(?![背脑勤]|遗症)"
 TO = " ?(?:到|至|-|~) ?"
 
 
