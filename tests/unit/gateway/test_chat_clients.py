@@ -79,6 +79,7 @@ def test_what_was_streamed_is_repeated_only_if_some_of_it_was_lost(deltas, said)
         [("user", "### Task:\nName this.\n<chat_history>\nUSER: 确认\n</chat_history>")],
         [("user", "An edited prompt.\n<chat_history>USER: 提醒我吃药</chat_history>")],
         [("system", "Name it."), ("user", '[{"role":"user","mainText":"提醒我吃药"}]')],
+        [("user", "Label this.\nUSER: 提醒我吃药\nASSISTANT: 已记下")],
         [("system", "test"), ("user", "hi")],
         [("user", "提醒我吃药"), ("assistant", "好"), ("user", "请为以上对话生成一个标题")],
         [("system", "Summarize the conversation into a title."), ("user", "user: 提醒我吃药")],
@@ -92,4 +93,6 @@ def test_a_background_job_is_no_turn(job):
     "words", ["hi", "remind me to write a title for the group chat", "I need a follow-up visit"]
 )
 def test_a_persons_own_words_are_a_turn(words):
-    assert not is_job(messages(("user", words)), streamed=False)
+    system = "Provide short answers, and keep the conversation on topic."
+
+    assert not is_job(messages(("system", system), ("user", words)), streamed=False)

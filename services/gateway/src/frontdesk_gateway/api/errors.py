@@ -4,16 +4,17 @@ from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
 from prometheus_client import Counter
 from starlette.exceptions import HTTPException
 
 from frontdesk_events.errors import ErrorCode
-from frontdesk_gateway.problems import Problem, Refusal
+from frontdesk_gateway.problems import Refusal
 from frontdesk_messaging.database import DatabaseUnavailable
 
 MEDIA_TYPE = "application/problem+json"
 PROBLEMS: dict[int | str, dict[str, Any]] = {
-    status: {"description": text, "content": {MEDIA_TYPE: {"schema": Problem.model_json_schema()}}}
+    status: {"description": text, "content": {MEDIA_TYPE: {}}}
     for status, text in (("4XX", "Refused."), ("503", "Busy or unavailable; see Retry-After."))
 }
 _MAX_FAULTS = 5
@@ -43,7 +44,11 @@ async def _refuse(request: Request, error: Exception) -> Response:
     refusal = _as_refusal(error)
     REFUSALS.labels(refusal.code).inc()
     headers = refusal.headers | dict(getattr(error, "headers", None) or {})
-    return Response(refusal.problem.model_dump_json(), refusal.status, headers, MEDIA_TYPE)
+    problem = refusal.problem.model_dump()
+    if request.scope["path"].startswith("/v1/"):
+        # Where OpenAI clients look for what to show.
+        problem["error"] = {"message": refusal.detail, "type": "refusal", "code": refusal.code}
+    return JSONResponse(problem, refusal.status, headers, MEDIA_TYPE)
 
 
 def handle_refusals(app: FastAPI) -> None:

@@ -57,6 +57,10 @@ class History:
     def digest(self) -> str:
         return _digest(self.salt, "whole", self.lines)
 
+    def request_digest(self, text: str) -> str:
+        """A retry must carry the turn's text exactly, spaces and all."""
+        return _digest(self.digest, text)
+
     @property
     def last_reply_digest(self) -> str:
         """For a client that sends only its latest messages."""

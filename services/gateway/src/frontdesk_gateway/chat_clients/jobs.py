@@ -21,6 +21,7 @@ _WORDED = (
     re.compile(r"\b(?:titles?|tags|topic|follow-?ups?)\b|标题|主题|标签|追问"),
     re.compile(r"\b(?:conversation|chat)\b|对话|会话|聊天|这句话"),
 )
+_TITLE = re.compile(r"\ba (?:\w+,? ){0,3}title\b|标题")
 _FOR_THE_DESK = re.compile(r"^\s*/|remind me|提醒我|帮我记|记一下")
 _READ_CHARACTERS = 20_000
 
@@ -29,13 +30,21 @@ def is_job(messages: Sequence[ChatMessage], *, streamed: bool) -> bool:
     if [(m.role, m.text) for m in messages] == [("system", "test"), ("user", "hi")]:
         return True
     last = _folded(messages[-1])
-    if _TEMPLATE.search(last):
+    if _TEMPLATE.search(last) or _quotes_a_chat(last):
         return True
-    # A person's own chat is usually streamed, and its system prompt may mention anything.
+    if _is_worded_as_one(last) and not _FOR_THE_DESK.search(last[:20]):
+        return True
+    # A person's own chat is usually streamed, and its system prompt may mention almost anything.
     prompts = [] if streamed else [_folded(m) for m in messages if m.role == "system"]
-    if not _FOR_THE_DESK.search(last[:20]):
-        prompts.append(last)
-    return any(all(words.search(prompt) for words in _WORDED) for prompt in prompts)
+    return any(_is_worded_as_one(prompt) and _TITLE.search(prompt) for prompt in prompts)
+
+
+def _quotes_a_chat(prompt: str) -> bool:
+    return "user:" in prompt and "assistant:" in prompt
+
+
+def _is_worded_as_one(prompt: str) -> bool:
+    return all(words.search(prompt) for words in _WORDED)
 
 
 def job_answer(messages: Sequence[ChatMessage], language: Language) -> str:

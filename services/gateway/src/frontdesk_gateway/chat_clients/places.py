@@ -1,13 +1,16 @@
 """Where a history leads: which conversation, and what of it that history has shown."""
 
+from collections.abc import Mapping
 from datetime import datetime, timedelta
 
 from pydantic import AwareDatetime
 
 from frontdesk_events.base import Model, new_id
+from frontdesk_events.interactions import CommandInteraction
 from frontdesk_gateway import store, tables
 from frontdesk_gateway.chat_clients.history import History
 from frontdesk_gateway.desk import Desk
+from frontdesk_gateway.stream_events import SemanticResult
 from frontdesk_messaging.rows import Rows
 from frontdesk_messaging.unit import UnitOfWork
 from frontdesk_service.tokens import Principal
@@ -19,8 +22,25 @@ class Place(Model):
     conversation_id: str | None = None
     seen_event_id: int = 0
     """The end of the last reply in this history that showed a list or a summary."""
+    summary_id: str | None = None
+    """The command whose summary this history has shown."""
     delayed_turn_id: str | None = None
     """A turn whose answer came too late for its own request."""
+
+    def after(self, result: SemanticResult, event_id: int, summary_id: str | None) -> "Place":
+        """The conversation may hold a summary that only another branch of the chat was shown.
+
+        So an aside, a question or a list beside it never counts as having seen it.
+        """
+        shown = summary_id or self.summary_id
+        taps = (action.interaction for action in result.available_actions)
+        hides_one = any(isinstance(t, CommandInteraction) and t.command_id != shown for t in taps)
+        moves_on = summary_id or (result.result_refs and not hides_one)
+        return Place(
+            conversation_id=result.conversation_id,
+            seen_event_id=event_id if moves_on else self.seen_event_id,
+            summary_id=shown,
+        )
 
 
 class StoredPlace(Model):
@@ -52,9 +72,9 @@ attempts = Rows(tables.ChatRequestRow, Attempt, _columns, keep=5 * RETRY_WINDOW)
 places = Rows(tables.ChatPlaceRow, StoredPlace, _columns, keep=store.CONVERSATION_RETENTION)
 
 
-async def begin(desk: Desk, principal: Principal, history: History) -> Attempt:
+async def begin(desk: Desk, principal: Principal, history: History, text: str) -> Attempt:
     """The attempt that this request repeats, or else a new one."""
-    digest, user_key = history.digest, principal.owner.user_key
+    digest, user_key = history.request_digest(text), principal.owner.user_key
     decided: list[Attempt] = []
 
     async def step(unit: UnitOfWork) -> None:
@@ -78,16 +98,9 @@ async def begin(desk: Desk, principal: Principal, history: History) -> Attempt:
 
 
 async def remember(
-    desk: Desk, attempt: Attempt, history: History, place: Place, notices_told: int
+    desk: Desk, attempt: Attempt, by_digest: Mapping[str, Place], notices_told: int
 ) -> None:
-    """`history` ends with the reply, and `place` is where that leaves it."""
     user_key = attempt.user_key
-    # A history that is known only by its last reply has shown only what that reply showed.
-    showed = place.seen_event_id != attempt.place.seen_event_id
-    by_digest = {
-        history.digest: place,
-        history.last_reply_digest: place if showed else place.but(seen_event_id=0),
-    }
 
     async def step(unit: UnitOfWork) -> None:
         for digest, found in by_digest.items():

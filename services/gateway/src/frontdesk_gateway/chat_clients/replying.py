@@ -36,9 +36,11 @@ class Piece(NamedTuple):
 class Retelling:
     def __init__(self, place: Place) -> None:
         self.place = place
+        self.place_alone = Place()
+        """For a history that is known only by this reply, and so has shown only what it shows."""
         self.said = ""
         self.answered = False
-        self._has_summary = False
+        self._summary_id: str | None = None
 
     def take(self, frames: list[Frame]) -> Piece:
         reasoning, already = "", len(self.said)
@@ -47,13 +49,16 @@ class Retelling:
                 case StageEvent.NAME:
                     stage = StageEvent.model_validate_json(frame.data)
                     reasoning += f"{stage.text}\n"
-                    self.place = self.place.but(
-                        conversation_id=stage.conversation_id, delayed_turn_id=stage.turn_id
-                    )
+                    ids = {
+                        "conversation_id": stage.conversation_id,
+                        "delayed_turn_id": stage.turn_id,
+                    }
+                    self.place, self.place_alone = self.place.but(**ids), Place().but(**ids)
                 case MessageDelta.NAME:
                     self.said += MessageDelta.model_validate_json(frame.data).text
                 case CommandPrepared.NAME:
-                    self._has_summary = True
+                    prepared = CommandPrepared.model_validate_json(frame.data)
+                    self._summary_id = prepared.command.command_id
                 case SemanticResult.NAME:
                     self._answer(SemanticResult.model_validate_json(frame.data), frame.id or 0)
         return Piece(reasoning, self.said[already:])
@@ -74,19 +79,16 @@ class Retelling:
             # A delta was lost on the way.
             self.add(result.answer)
         self.answered = True
-        self.place = self.place.but(delayed_turn_id=None)
-        # The conversation may hold a summary that another branch of the chat was shown. An aside
-        # or a question about it must not make this history count as having seen it too.
-        confirmable = any(a.action_type == "CONFIRM_COMMAND" for a in result.available_actions)
-        if self._has_summary or (result.result_refs and not confirmable):
-            self.place = self.place.but(seen_event_id=event_id)
+        self.place = self.place.after(result, event_id, self._summary_id)
+        self.place_alone = Place().after(result, event_id, self._summary_id)
 
 
 async def reply_to(
     desk: Desk, principal: Principal, history: History, request: TurnRequest
 ) -> AsyncGenerator[Piece, None]:
     """A refusal comes before the first piece."""
-    attempt = await begin(desk, principal, history)
+    desk.admission.check_room(principal.owner, confirming=len(history.lines) > 1)
+    attempt = await begin(desk, principal, history, request.text or "")
     place = attempt.place
     if place.conversation_id:
         request = request.but(
@@ -114,10 +116,11 @@ async def reply_to(
             for n in notices
         ),
     )
+    told = history.answered(retelling.said)
+    places = {told.digest: retelling.place, told.last_reply_digest: retelling.place_alone}
     # The turn has happened and must be reported. Without its place the chat only starts afresh.
     with suppress(Refusal):
-        told = history.answered(retelling.said)
-        await remember(desk, attempt, told, retelling.place, notices_told)
+        await remember(desk, attempt, places, notices_told)
     yield Piece(ending.reasoning, ending.content + postscript, last=True)
 
 
