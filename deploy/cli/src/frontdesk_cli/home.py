@@ -16,6 +16,11 @@ def user_folder(variable: str, xdg_variable: str, xdg_default: str) -> Path:
     return Path(os.environ.get(variable) or base / "frontdesk").expanduser().resolve()
 
 
+def new_secret() -> str:
+    """Hexadecimal, so that it can stand in a URL or an environment file as it is."""
+    return secrets.token_hex(24)
+
+
 def write_private(path: Path, text: str) -> None:
     """Readable by its owner alone, and never seen half written."""
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
@@ -62,7 +67,7 @@ class Home:
     def secrets(self, names: Iterable[str]) -> dict[str, str]:
         """Each is generated the first time that it is asked for."""
         stored = self.read("secrets")
-        generated = {name: secrets.token_hex(24) for name in names if name not in stored}
+        generated = {name: new_secret() for name in names if name not in stored}
         if generated:
             self.write("secrets", stored | generated)
         return stored | generated

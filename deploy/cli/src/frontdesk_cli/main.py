@@ -76,6 +76,8 @@ def parser() -> argparse.ArgumentParser:
     migrate = command("migrate", "migrate", "Create or update schemas, roles and topics.")
     migrate.add_argument("--only", choices=("database", "topics"))
 
+    command("secrets", "new_secrets", "Print new secrets for a deployment, as NAME=VALUE lines.")
+
     token = command("token", "tokens", "Print a bearer token.")
     token.add_argument("--user", required=True)
     add_identity(token)
@@ -109,6 +111,9 @@ def parser() -> argparse.ArgumentParser:
     letters = command("dead-letters", "dead_letters", "List or replay events that failed.")
     letters.add_argument("--replay", nargs="+", default=[], metavar="EVENT_ID", help="or `all`")
 
+    reconcile = command("reconcile", "reconcile", "After a restore, list forgotten bookings.")
+    reconcile.add_argument("--tenant", default="demo", help="(default: demo)")
+
     erase = command("erase", "erase", "Remove a user's notes, messages and snapshots.")
     erase.add_argument("--user", required=True)
     erase.add_argument("--tenant", default="demo", help="(default: demo)")
@@ -120,6 +125,28 @@ def parser() -> argparse.ArgumentParser:
 
     evaluate = command("eval", "evaluate", "Score the understanding on labelled sentences.")
     evaluate.add_argument("folder", type=Path, metavar="FOLDER")
+    evaluate.add_argument("--model-url", metavar="URL", help="score an OpenAI-compatible server")
+    evaluate.add_argument("--model", metavar="NAME", help="the model on that server")
+    evaluate.add_argument("--tenant", help="score this tenant's engine")
+    evaluate.add_argument(
+        "--parallel", type=between(1, 64), default=4, metavar="N", help="calls at once (default: 4)"
+    )
+
+    check = command("check", "check", "Try the configuration, the model and the hospital system.")
+    check.add_argument("--tenant", help="(default: all)")
+
+    tools = command("tools", "tools", "Print the tools that a model may use, or report drift.")
+    tools.add_argument("--tenant", default="demo", help="(default: demo)")
+    tools.add_argument("--project", help="leave out what this project hides")
+    tools.add_argument("--scene", help="leave out what this scene hides")
+    instead = tools.add_mutually_exclusive_group()
+    instead.add_argument("--compare", type=Path, metavar="FILE", help="an export or FastGPT's copy")
+    instead.add_argument("--key", action="store_true", help="print the tenant's key for /mcp")
+
+    for each in (evaluate, check, tools):
+        each.add_argument(
+            "--config", type=Path, metavar="FILE", help="(default: the local stack's)"
+        )
     return root
 
 

@@ -41,7 +41,10 @@ class KafkaSettings(BaseSettings):
         options: dict[str, Any] = {"bootstrap_servers": self.kafka.split(",")}
         protocol = "SSL" if self.kafka_tls else "PLAINTEXT"
         if self.kafka_tls:
-            options["ssl_context"] = ssl.create_default_context(cafile=self.kafka_ca_file)
+            try:
+                options["ssl_context"] = ssl.create_default_context(cafile=self.kafka_ca_file)
+            except OSError as error:
+                raise ConfigurationError(f"FRONTDESK_KAFKA_CA_FILE: {error.strerror}") from None
         if self.kafka_sasl_mechanism:
             protocol = f"SASL_{protocol}"
             options["sasl_mechanism"] = self.kafka_sasl_mechanism
