@@ -48,6 +48,11 @@ class Event(Model):
     TOPIC: ClassVar[str]
     CONTENT_TYPE: ClassVar[str | None] = None
 
+    @classmethod
+    def received(cls, body: bytes) -> Self:
+        """Ignores what a newer sender added, even inside an `Input` that the event carries."""
+        return cls.model_validate_json(body, extra="ignore")
+
     @property
     def topic(self) -> str:
         return self.TOPIC

@@ -57,7 +57,7 @@ def subscribe(
     async def decode(message: Message) -> Event:
         if (event := types.get(message.headers.get("type", ""))) is None:
             raise UnknownEvent
-        return event.model_validate_json(message.body)
+        return event.received(message.body)
 
     async def dispatch(event: Event) -> None:
         await handlers[type(event)](event, current_unit.get())

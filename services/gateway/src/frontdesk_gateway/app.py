@@ -5,6 +5,7 @@ from fastapi import FastAPI
 from frontdesk_events import topics
 from frontdesk_gateway.api import completions, conversations, me, ops, pages, partner, records, staff
 from frontdesk_gateway.api.errors import PROBLEMS, handle_refusals
+from frontdesk_gateway.api.openapi import describe_api
 from frontdesk_gateway.desk import Desk
 from frontdesk_gateway.handlers import handlers
 from frontdesk_gateway.tables import metadata
@@ -13,10 +14,16 @@ from frontdesk_service.process import http_app
 
 
 def create_app() -> FastAPI:
-    app = http_app("frontdesk", version=version("frontdesk"), responses=PROBLEMS)
+    app = http_app(
+        "frontdesk",
+        version=version("frontdesk"),
+        responses=PROBLEMS,
+        generate_unique_id_function=lambda route: route.name,
+    )
     handle_refusals(app)
     for module in (conversations, completions, records, staff, partner, me, ops, pages):
         app.include_router(module.router)
+    describe_api(app)
     return app
 
 

@@ -1,0 +1,1 @@
+"""Generates schemas/ from the types that the services themselves use."""
