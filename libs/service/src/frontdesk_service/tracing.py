@@ -24,6 +24,10 @@ def _unrecorded(name: str, parent: str) -> Iterator[str]:
 _start: Callable[[str, str], AbstractContextManager[str]] = _unrecorded
 
 
+def exporting() -> bool:
+    return _start is not _unrecorded
+
+
 @contextmanager
 def span(name: str, parent: str | None = None) -> Iterator[None]:
     """Continue `parent`, or else the current trace, or else start one."""

@@ -3,7 +3,7 @@
 import asyncio
 import json
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 import asyncpg
 from aiokafka import AIOKafkaProducer
@@ -15,6 +15,7 @@ from aiokafka.errors import (
     TopicAuthorizationFailedError,
 )
 
+from frontdesk_service import tracing
 from frontdesk_service.process import NotReady
 from frontdesk_service.settings import KafkaSettings
 
@@ -43,7 +44,8 @@ class Publisher:
         producer = await self._connected()
         try:
             async with asyncio.timeout(SEND_SECONDS):
-                return await self._send(producer, rows)
+                with ExitStack() as spans:
+                    return await self._send(producer, rows, spans)
         except (KafkaError, TimeoutError) as error:
             # An idempotent producer retries for ever, so its queue would grow with each attempt.
             if producer is self._producer:
@@ -59,7 +61,7 @@ class Publisher:
             await _abandon(producer)
 
     async def _send(
-        self, producer: AIOKafkaProducer, rows: Sequence[asyncpg.Record]
+        self, producer: AIOKafkaProducer, rows: Sequence[asyncpg.Record], spans: ExitStack
     ) -> dict[int, str]:
         if any(row["topic"] not in self._topics for row in rows):
             # Sending to a missing topic would wait for it to appear, holding up every other row.
@@ -70,7 +72,7 @@ class Publisher:
             if row["topic"] not in self._topics:
                 refused[position] = "UnknownTopic"
                 continue
-            headers = [(name, text.encode()) for name, text in json.loads(row["headers"]).items()]
+            headers = _headers(row, spans)
             try:
                 sent[position] = await producer.send(
                     row["topic"], row["payload"], row["key"].encode(), headers=headers
@@ -107,6 +109,15 @@ class Publisher:
                     if self._producer is None:
                         await _abandon(producer)
             return self._producer
+
+
+def _headers(row: asyncpg.Record, spans: ExitStack) -> list[tuple[str, bytes]]:
+    """When exporting, the row gets a span that lasts until its batch is acknowledged."""
+    headers = json.loads(row["headers"])
+    if tracing.exporting():
+        spans.enter_context(tracing.span(f"publish {row['topic']}", headers.get("traceparent", "")))
+        headers["traceparent"] = tracing.traceparent()
+    return [(name, text.encode()) for name, text in headers.items()]
 
 
 async def _abandon(producer: AIOKafkaProducer) -> None:
