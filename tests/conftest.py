@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from tests.support.containers import server_addresses
 from tests.support.stack import TEST_CONFIG, Stack
 
 
@@ -17,5 +18,8 @@ def stack(tmp_path_factory):
         running.cli("status")
         yield running
     else:
-        with Stack(tmp_path_factory.mktemp("stack"), config=TEST_CONFIG) as started:
+        with (
+            server_addresses() as servers,
+            Stack(tmp_path_factory.mktemp("stack"), config=TEST_CONFIG, env=servers) as started,
+        ):
             yield started

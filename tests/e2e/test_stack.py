@@ -15,6 +15,7 @@ import pytest
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer
 
 from frontdesk_cli.services import SERVICES
+from tests.support import containers
 from tests.support.stack import COMMAND, Stack
 
 SERVERS = {"kafka", "postgres", "redis"}
@@ -29,6 +30,7 @@ def survivors(processes):
     return [each for each in processes if each.is_running() and each.status() != "zombie"]
 
 
+@pytest.mark.skipif(containers.WANTED, reason="the servers run in containers")
 def test_status_lists_every_process_and_each_listens_on_loopback_alone(stack):
     status = json.loads(stack.cli("status", "--json").stdout)
     listening = {

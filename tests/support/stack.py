@@ -12,12 +12,14 @@ from functools import cached_property
 from pathlib import Path
 
 import psutil
+import pytest
 
 from frontdesk_cli.home import Home
 from frontdesk_cli.local.environment import role_url
 from frontdesk_cli.services import Role
 from frontdesk_cli.tokens import principal
 from frontdesk_service.tokens import TokenKeys
+from tests.support import containers
 
 TEST_CONFIG = Path(__file__).with_name("frontdesk.toml").read_text("utf-8")
 COMMAND = [sys.executable, "-m", "frontdesk_cli"]
@@ -31,7 +33,8 @@ class Stack:
     `config` is TOML text. `only` names the services to start beside the servers.
     """
 
-    def __init__(self, home, *, config=None, env=None, replicas=1, only=None):
+    def __init__(self, home, *, config=None, env=None, replicas=1, only=None, command=COMMAND):
+        self._command = command
         self.home = Path(home)
         self.env = {
             name: value
@@ -63,7 +66,7 @@ class Stack:
 
     def cli(self, *arguments, check=True, input=None):
         result = subprocess.run(
-            [*COMMAND, *map(str, arguments)],
+            [*self._command, *map(str, arguments)],
             env=self.env,
             input=input or "",
             capture_output=True,
@@ -91,6 +94,8 @@ class Stack:
     @asynccontextmanager
     async def paused(self, name):
         """SIGSTOP for a process and its children: an outage that the supervisor cannot end."""
+        if containers.WANTED and name in containers.SERVERS:
+            pytest.skip(f"{name} runs in a container")
         root = psutil.Process((await asyncio.to_thread(self.process, name))["pid"])
         root.suspend()
         children = root.children(recursive=True)
