@@ -1,14 +1,18 @@
 from frontdesk_events import topics
+from frontdesk_llm.engines import Engines
 from frontdesk_messaging.service import Service, run_service
 from frontdesk_registration.desk import Desk
 from frontdesk_registration.handlers import handlers
 from frontdesk_registration.tables import metadata
+from frontdesk_registration.tools.endpoint import serve_tools
 
 
 async def wire(service: Service) -> None:
-    desks = {name: Desk.open(tenant) for name, tenant in service.config.tenants.items()}
+    engines = Engines(service.process, service.config, service.hints.send)
+    desks = {name: Desk.open(tenant, engines) for name, tenant in service.config.tenants.items()}
     for desk in desks.values():
         service.process.resources.push_async_callback(desk.hospital.close)
+    await serve_tools(service, desks, engines)
     service.consume(topics.REGISTRATION, handlers, desks)
 
 

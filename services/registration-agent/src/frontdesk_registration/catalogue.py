@@ -20,6 +20,9 @@ class Catalogue:
     def department(self, name: str) -> Department | None:
         return self._by_name.get(name)
 
+    def department_with_id(self, department_id: str) -> Department:
+        return next(d for d in self.directory.departments if d.department_id == department_id)
+
     def departments_of(self, doctors: tuple[str, ...]) -> list[Department]:
         return [
             department

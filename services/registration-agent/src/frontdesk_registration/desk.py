@@ -7,6 +7,7 @@ from datetime import datetime
 from frontdesk_events.base import Language
 from frontdesk_hospital.readers import open_reader
 from frontdesk_hospital.reads import HospitalReader, HospitalUnavailable
+from frontdesk_llm.engines import Engines
 from frontdesk_registration import understanding
 from frontdesk_registration.catalogue import Catalogue
 from frontdesk_registration.search import Query, find_slots
@@ -22,11 +23,14 @@ class Desk:
     tenant: Tenant
     hospital: HospitalReader
     vocabulary: Vocabulary
+    engines: Engines
     _catalogue: Catalogue | None = None
 
     @classmethod
-    def open(cls, tenant: Tenant) -> "Desk":
-        return cls(tenant, open_reader(tenant.hospital), understanding.load(tenant.language_data))
+    def open(cls, tenant: Tenant, engines: Engines) -> "Desk":
+        return cls(
+            tenant, open_reader(tenant.hospital), understanding.load(tenant.language_data), engines
+        )
 
     def wording(self, language: Language, now: datetime, *, voice: bool = False) -> Wording:
         staffed_desk = self.tenant.staffed_desk[language]

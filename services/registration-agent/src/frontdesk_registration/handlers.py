@@ -18,6 +18,7 @@ from frontdesk_registration.steps import listening, news, reporting, switching
 from frontdesk_registration.steps.replying import reply
 from frontdesk_registration.steps.step import Answer, Outcome, Step, TurnStep
 from frontdesk_registration.steps.tapping import tapped
+from frontdesk_registration.tools.advising import advised
 
 handlers: Handlers[Desks] = Handlers()
 
@@ -30,7 +31,7 @@ async def take_turn(event: TurnRouted, unit: UnitOfWork, desks: Desks) -> None:
     before = await unit.load(store.dialogues, turn.conversation_id)
     step = _turn_step(unit, desk, before, turn)
     switching.let_time_pass(step)
-    tap = turn.interaction
+    tap, model = turn.interaction, desk.engines.for_skill(event)
     outcome: Outcome | None
     if isinstance(tap, CommandInteraction) and tap.type == "CONFIRM_COMMAND":
         outcome = tapped(step, tap)
@@ -42,6 +43,8 @@ async def take_turn(event: TurnRouted, unit: UnitOfWork, desks: Desks) -> None:
         outcome = tapped(step, tap)
     else:
         reading = await desk.read(step)
+        if model and not event.offered:
+            reading = await advised(reading, step, desk, model, unit)
         if not (reading.at_summary == "confirm" and before and before.awaits_confirmation):
             await _load_list(unit, step)
         outcome = listening.heard(step, reading, offered=event.offered)
@@ -49,6 +52,8 @@ async def take_turn(event: TurnRouted, unit: UnitOfWork, desks: Desks) -> None:
         unit.emit(event.declined())
     else:
         await _finish(unit, desk, before, step, outcome)
+        if model:
+            unit.after_commit(model.count_turn)
 
 
 @handlers

@@ -36,4 +36,21 @@ class SnapshotRow(Document, Personal, table=True):
     created_at: datetime
 
 
+class ToolCallRow(Document, table=True):
+    """The audit of a model's tool calls."""
+
+    metadata = metadata
+    __tablename__ = "tool_calls"
+
+    call_id: str = Field(primary_key=True)
+    turn_id: str = Field(index=True)
+
+
+class ToolQueryRow(Document, table=True):
+    metadata = metadata
+    __tablename__ = "tool_queries"
+
+    call_id: str = Field(primary_key=True)
+
+
 add_messaging_tables(metadata)

@@ -105,3 +105,45 @@ def upgrade() -> None:
         schema="registration",
         postgresql_using="brin",
     )
+    op.create_table(
+        "tool_calls",
+        sa.Column("keep_until", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("body", sa.JSON(), nullable=False),
+        sa.Column("call_id", sa.String(), nullable=False),
+        sa.Column("turn_id", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("call_id"),
+        schema="registration",
+    )
+    op.create_index(
+        op.f("ix_registration_tool_calls_turn_id"),
+        "tool_calls",
+        ["turn_id"],
+        unique=False,
+        schema="registration",
+    )
+    op.create_index(
+        "tool_calls_keep_until",
+        "tool_calls",
+        ["keep_until"],
+        unique=False,
+        schema="registration",
+        postgresql_using="brin",
+    )
+    op.create_table(
+        "tool_queries",
+        sa.Column("keep_until", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("body", sa.JSON(), nullable=False),
+        sa.Column("call_id", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("call_id"),
+        schema="registration",
+    )
+    op.create_index(
+        "tool_queries_keep_until",
+        "tool_queries",
+        ["keep_until"],
+        unique=False,
+        schema="registration",
+        postgresql_using="brin",
+    )

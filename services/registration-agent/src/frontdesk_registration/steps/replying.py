@@ -44,6 +44,7 @@ def reply(step: TurnStep, answer: Answer) -> list[Event]:
             actions=tuple(actions),
             awaiting=not is_aside,
             shows=answer.shows,
+            catalog=step.catalog,
             card_follows=card is not None,
         )
     ]

@@ -64,7 +64,7 @@ def new_list(
         user_key=dialogue.owner.user_key,
         conversation_id=dialogue.conversation_id,
         patient_binding_id=task.patient_id,
-        source_tool_call_id=step.turn.turn_id,
+        source_tool_call_id=step.tool_call_id or step.turn.turn_id,
         created_at=step.now,
         candidates=tuple(candidates),
         unlisted=unlisted,

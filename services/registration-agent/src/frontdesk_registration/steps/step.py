@@ -105,6 +105,9 @@ class TurnStep(Step):
     remarks: list[str] = field(default_factory=list)
     """Said before the answer."""
     error: TurnError | None = None
+    catalog: str | None = None
+    """The version and digest of the tools that a model had in this turn."""
+    tool_call_id: str | None = None
 
     @property
     def active(self) -> Task:

@@ -6,7 +6,7 @@
 from .choice import Choice, Option
 from .constraints import Constraints
 from .patients import Who
-from .reading import Reading, department_called, dry_run, read
+from .reading import Reading, department_called, dry_run, preview, read
 from .sentence import Names
 from .summary import AtSummary
 from .terms import Field, Move, Preference, Value
@@ -28,5 +28,6 @@ __all__ = [
     "department_called",
     "dry_run",
     "load",
+    "preview",
     "read",
 ]

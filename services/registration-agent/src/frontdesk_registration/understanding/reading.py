@@ -137,7 +137,10 @@ def _answer_naming_it(
 
 def dry_run(text: str, now: datetime, vocabulary: Vocabulary | None = None) -> dict[str, object]:
     """The booking parts of `frontdesk understand`."""
-    reading = read(text, now, vocabulary or load())
+    return preview(read(text, now, vocabulary or load()))
+
+
+def preview(reading: Reading) -> dict[str, object]:
     wanted = reading.constraints
     return {
         "booking": {

@@ -1,0 +1,51 @@
+"""Where a tenant's model joins a turn of the dialogue."""
+
+from functools import partial
+
+from frontdesk_hospital.reads import HospitalUnavailable
+from frontdesk_hospital.tools import QUERY_SLOTS
+from frontdesk_llm.consultation import Consultation
+from frontdesk_messaging.unit import UnitOfWork
+from frontdesk_registration.desk import Desk
+from frontdesk_registration.steps.step import TurnStep
+from frontdesk_registration.tools import records
+from frontdesk_registration.tools.checks import catalog_for
+from frontdesk_registration.tools.proposing import Search, is_search
+from frontdesk_registration.tools.tickets import Ticket
+from frontdesk_registration.understanding import Reading
+from frontdesk_registration.wanted import Wanted
+
+
+async def advised(
+    reading: Reading, step: TurnStep, desk: Desk, model: Consultation, unit: UnitOfWork
+) -> Reading:
+    turn, task = step.turn, step.dialogue.active
+    # At a summary a changed search would free the hold, and no model may cause a write. With no
+    # task, words of change are about a booking already made.
+    is_seeking = task.seeks_slot and not task.summary if task else not reading.changes
+    if model.failure or not (is_seeking and is_search(reading)):
+        return reading
+    owner = turn.owner
+    ticket = Ticket(
+        tenant=owner.tenant, turn_id=turn.turn_id, project=owner.project, scene=turn.scene_name
+    )
+    tools = catalog_for(desk.tenant, ticket)
+    if QUERY_SLOTS.name not in tools.tools:
+        return reading
+    try:
+        catalogue = await desk.catalogue()
+    except HospitalUnavailable:
+        return reading
+    wanted = task.wanted if task and not reading.constraints.second_task else Wanted()
+    search = Search(turn.text or "", turn.now, reading, wanted, catalogue, tools, ticket)
+    calls_before = model.calls
+    if desk.tenant.engine.kind == "fastgpt":
+        proposal = await search.by_app(model, unit)
+    else:
+        proposal = await search.by_tool_call(model, partial(records.record, unit))
+    if model.calls > calls_before:
+        step.catalog = tools.stamp
+    if proposal is None:
+        return reading
+    step.tool_call_id = proposal.call_id
+    return search.adopting(proposal.query)
