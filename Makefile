@@ -47,7 +47,7 @@ lint: install
 	$(BIN)/lint-imports
 
 eval: install
-	@$(BIN)/frontdesk eval "$(DATA)"
+	@$(BIN)/frontdesk eval "$(DATA)" $(ARGS)
 
 bench: install
 	@$(BIN)/python -m bench $(ARGS)

@@ -1,18 +1,26 @@
-"""`frontdesk eval`: score the builtin understanding on a folder of labelled sentences."""
+"""`frontdesk eval`: score an engine's understanding on a folder of labelled sentences."""
 
+import asyncio
+import sys
 from abc import abstractmethod
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import aclosing
 from datetime import timedelta
 from enum import Enum, auto
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from pydantic import Field, ValidationError
 
+from frontdesk_cli.configured import tenant_named
 from frontdesk_cli.failure import Failure
+from frontdesk_cli.trial import Trial, dictionary_hospital
 from frontdesk_cli.understand import Sentence, cause, numbered_lines, understand
+from frontdesk_llm.calls import Cause
+from frontdesk_llm.engines import open_dialect
 from frontdesk_router import understanding as router
+from frontdesk_service.tenants import Engine, describe
 
 
 class Outcome(Enum):
@@ -31,6 +39,9 @@ def judged(right: bool, *, asked: bool = False) -> Outcome:
 
 
 class Case(Sentence):
+    MODEL_STEP: ClassVar[Literal["route", "note", "booking"] | None] = None
+    """What a model is asked about such a sentence. Rules alone decide the other kinds."""
+
     lang: str
     source: str = ""
 
@@ -40,6 +51,8 @@ class Case(Sentence):
 
 
 class RouteCase(Case):
+    MODEL_STEP = "route"
+
     route: str
 
     def score(self, answer: Answer) -> Scores:
@@ -58,6 +71,8 @@ class EmergencyCase(Case):
 
 
 class DueCase(Case):
+    MODEL_STEP = "note"
+
     accept: list[str | None]
     refuse: bool = False
 
@@ -74,6 +89,8 @@ class DueCase(Case):
 
 
 class BookingCase(Case):
+    MODEL_STEP = "booking"
+
     department: str | None
     day_offset: int | None = Field(alias="dayOffset")
     time_range: str | None = Field(alias="timeRange")
@@ -93,6 +110,8 @@ class BookingCase(Case):
 
 
 class TriageCase(Case):
+    MODEL_STEP = "booking"
+
     accept: list[str]
 
     def score(self, answer: Answer) -> Scores:
@@ -123,7 +142,15 @@ KINDS: dict[str, type[Case]] = {
 }
 
 
-def run(folder: Path) -> int:
+def run(
+    folder: Path,
+    model_url: str | None = None,
+    model: str | None = None,
+    tenant: str | None = None,
+    config: Path | None = None,
+    parallel: int = 1,
+) -> int:
+    engine = _engine(model_url, model, tenant, config)
     sets = [
         (path, KINDS[kind]) for kind in KINDS for path in sorted(folder.glob(f"{kind}-*.jsonl"))
     ]
@@ -135,15 +162,60 @@ def run(folder: Path) -> int:
     ]
     for path, form in sets:
         tallies: defaultdict[tuple[str, str, str], Counter[Outcome]] = defaultdict(Counter)
-        for case in _cases(path, form):
+        cases = list(_cases(path, form))
+        answers = [understand(routing, case.text, case.local_now()) for case in cases]
+        if engine.kind != "builtin" and form.MODEL_STEP:
+            failures = asyncio.run(_ask_model(engine, routing, cases, answers, parallel))
+            causes = "".join(f", {count} {cause}" for cause, count in failures.items())
+            note = (
+                f"{path.stem}: {failures.total()} of {len(cases)} fell back to the builtin engine"
+            )
+            print(note + causes, file=sys.stderr)
+        for case, answer in zip(cases, answers, strict=True):
             labels = "model-labelled" if "model-labelled" in case.source else "source's own"
-            for measure, outcome in case.score(understand(routing, case.text, case.local_now())):
+            for measure, outcome in case.score(answer):
                 tallies[measure, case.lang, labels][outcome] += 1
         for group, tally in sorted(tallies.items()):
             shares = (f"{tally[outcome] / tally.total():.1%}" for outcome in Outcome)
             table.append((path.stem, *group, str(tally.total()), *shares))
     print(_aligned(table))
     return 0
+
+
+def _engine(url: str | None, model: str | None, tenant: str | None, config: Path | None) -> Engine:
+    if tenant and (url or model):
+        raise Failure("give either --tenant, or --model-url and --model")
+    if tenant or config:
+        return tenant_named(tenant or "demo", config).engine
+    try:
+        return Engine(kind="openai", url=url, model=model) if url or model else Engine()
+    except ValidationError as error:
+        raise Failure(f"cannot use the model: {describe(error)}") from None
+
+
+async def _ask_model(
+    engine: Engine,
+    routing: router.Understanding,
+    cases: Sequence[Case],
+    answers: Sequence[dict[str, Any]],
+    parallel: int,
+) -> Counter[Cause]:
+    """Lays what the services would take from the model over the builtin answers."""
+    failures: Counter[Cause] = Counter()
+    waiting = zip(cases, answers, strict=True)
+
+    async def work(trial: Trial) -> None:
+        for case, answer in waiting:
+            model = trial.begin()
+            answer |= await getattr(trial, str(case.MODEL_STEP))(model, case.text, case.local_now())
+            if model.failure and model.failure.cause in (Cause.UNREACHABLE, Cause.KEY_REJECTED):
+                raise Failure(f"cannot use the model: {model.failure}")
+            failures.update([model.failure.cause] if model.failure else [])
+
+    async with aclosing(open_dialect(engine)) as dialect:
+        trial = Trial("eval", engine, dialect, routing, dictionary_hospital())
+        await asyncio.gather(*(work(trial) for _ in range(parallel)))
+    return failures
 
 
 def _cases(path: Path, form: type[Case]) -> Iterator[Case]:

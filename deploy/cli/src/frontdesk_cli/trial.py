@@ -1,0 +1,75 @@
+"""The services' own calls to a model, made with no servers. Each answers as `understand` does."""
+
+import time
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from frontdesk_events.base import new_id
+from frontdesk_events.visits import Doctor
+from frontdesk_hospital.reads import Department, Directory
+from frontdesk_hospital.tools import ToolCatalog
+from frontdesk_language.text import language_of
+from frontdesk_llm.calls import Dialect
+from frontdesk_llm.consultation import Consultation
+from frontdesk_llm.guard import Guard
+from frontdesk_notes import understanding as notes
+from frontdesk_notes.planning import plan
+from frontdesk_registration import understanding as registration
+from frontdesk_registration.catalogue import Catalogue
+from frontdesk_registration.tools.proposing import Search, is_search
+from frontdesk_registration.tools.tickets import Ticket
+from frontdesk_registration.wanted import Wanted
+from frontdesk_router import understanding as router
+from frontdesk_router.asking import control_code
+from frontdesk_service.tenants import Engine
+
+_TITLES = ("主任医师", "副主任医师", "主治医师")
+
+
+def dictionary_hospital() -> Catalogue:
+    """One that has every department in the dictionaries."""
+    vocabulary = registration.load()
+    doctors = tuple(Doctor(doctor_id=title, name="-", title=title) for title in _TITLES)
+    departments = [
+        Department(department_id=english.lower().replace(" ", "-"), name=name, doctors=doctors)
+        for name, english in vocabulary.english_names.items()
+    ]
+    return Catalogue(Directory(departments=tuple(departments)), vocabulary)
+
+
+@dataclass(frozen=True)
+class Trial:
+    tenant: str
+    engine: Engine
+    dialect: Dialect
+    routing: router.Understanding
+    catalogue: Catalogue
+
+    def begin(self) -> Consultation:
+        """With a breaker of its own, so that every sentence gets its chance."""
+        return Consultation(Guard(self.tenant, self.engine, self.dialect), time.time())
+
+    async def route(self, model: Consultation, text: str, now: datetime) -> dict[str, Any]:
+        if self.routing.emergency(text) or self.routing.started(text):
+            return {}
+        code = await control_code(model, text, self.routing)
+        return {"route": code} if code else {}
+
+    async def note(self, model: Consultation, text: str, now: datetime) -> dict[str, Any]:
+        intent = notes.read_intent(text, now)
+        if not (isinstance(intent, notes.TakeNotes) and intent.notes):
+            return {}
+        planned = await plan(model, text, now, intent.notes, language_of(text) or "zh", "warm")
+        first = planned.notes[0]
+        return {"note": notes.preview(first.title, first.when, first.priority)}
+
+    async def booking(self, model: Consultation, text: str, now: datetime) -> dict[str, Any]:
+        reading = registration.read(text, now, registration.load())
+        # A FastGPT app searches through a running desk, which a dry run does not have.
+        if self.engine.kind == "fastgpt" or not is_search(reading):
+            return {}
+        turn = Ticket(tenant=self.tenant, turn_id=new_id("trial"))
+        search = Search(text, now, reading, Wanted(), self.catalogue, ToolCatalog.of({}), turn)
+        proposal = await search.by_tool_call(model, audit=lambda _: None)
+        return registration.preview(search.adopting(proposal.query)) if proposal else {}
