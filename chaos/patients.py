@@ -54,9 +54,14 @@ class Patients:
 
     async def probe(self, gateway):
         """A note and a booking, which between them need every process."""
-        visit = self._arrive("demo", gateway)
-        await self._note(visit, "后天上午9点", ERRANDS[0])
-        await self._book(visit, self._random, "confirm")
+        for _ in range(ATTEMPTS):
+            visit = self._arrive("demo", gateway)
+            await self._note(visit, "后天上午9点", ERRANDS[0])
+            await self._book(visit, self._random, "confirm")
+            outcomes = [command["status"] for command in visit.turns[-1].completed]
+            if visit.turns[0].result.get("notes") and visit.confirmed and outcomes == ["SUCCEEDED"]:
+                return
+        raise AssertionError("service did not return")
 
     def _arrive(self, tenant, gateway=None):
         visit = Visit(Terminal(self._http, self._stack, tenant=tenant))
