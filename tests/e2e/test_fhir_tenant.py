@@ -3,19 +3,10 @@
 import asyncio
 
 from tests.support.fhir_server import KEYS, FhirServer, a_clinic
+from tests.support.hospitals import FHIR_TENANT
 from tests.support.stack import Stack
 from tests.support.terminal import Terminal
 
-CONFIG = """
-[tenants.demo.partners.local]
-key_envs = ["FRONTDESK_PARTNER_KEY"]
-
-[tenants.demo.hospital]
-adapter = "fhir"
-url = "{url}"
-read_key_env = "FRONTDESK_FHIR_READ_KEY"
-write_key_env = "FRONTDESK_FHIR_WRITE_KEY"
-"""
 SERVICES = [
     *("gateway", "agent-router", "registration-agent"),
     *("command-runtime", "presentation", "outbox-relay"),
@@ -25,7 +16,7 @@ SERVICES = [
 async def test_a_booking_whose_reply_is_lost_is_settled_and_made_once(tmp_path, http):
     async with FhirServer().serving() as fhir:
         fhir.put(*a_clinic("c", days=[1]))
-        stack = Stack(tmp_path, config=CONFIG.format(url=fhir.url), env=KEYS, only=SERVICES)
+        stack = Stack(tmp_path, config=FHIR_TENANT.format(url=fhir.url), env=KEYS, only=SERVICES)
         # In a thread, so that this loop can answer the services' first reads.
         await asyncio.to_thread(stack.up)
         try:

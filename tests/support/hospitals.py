@@ -20,6 +20,16 @@ from tests.support.fhir_server import (
 from tests.support.terminal import Ledger, unique
 
 SANDBOX_KEYS = ("FRONTDESK_HOSPITAL_READ_KEY", "FRONTDESK_HOSPITAL_WRITE_KEY")
+FHIR_TENANT = """
+[tenants.demo.partners.local]
+key_envs = ["FRONTDESK_PARTNER_KEY"]
+
+[tenants.demo.hospital]
+adapter = "fhir"
+url = "{url}"
+read_key_env = "FRONTDESK_FHIR_READ_KEY"
+write_key_env = "FRONTDESK_FHIR_WRITE_KEY"
+"""
 
 
 def write(operation, patient, slot, **fields):

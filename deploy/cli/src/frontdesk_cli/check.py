@@ -12,7 +12,9 @@ from urllib.parse import urlsplit
 
 import aiohttp
 
+from frontdesk_cli import conformance
 from frontdesk_cli.configured import config_path, tenant_named
+from frontdesk_cli.failure import Failure
 from frontdesk_cli.home import Home
 from frontdesk_cli.local.ports import http_url
 from frontdesk_cli.local.processes import State
@@ -43,7 +45,15 @@ class Finding(NamedTuple):
 Check = Callable[[str, Tenant], AsyncIterator[Finding]]
 
 
-def run(*, config: Path | None, tenant: str | None) -> int:
+def run(
+    *, config: Path | None, tenant: str | None, patients: list[str] | None, department: str | None
+) -> int:
+    if patients and tenant:
+        return conformance.run(tenant_named(tenant, config), patients, department)
+    if patients:
+        raise Failure("--conformance writes to a hospital system, so name its --tenant")
+    if department:
+        raise Failure("--department is for --conformance")
     path = config_path(config)
     chosen = {tenant: tenant_named(tenant, path)} if tenant else load_config(path).tenants
     _show("-", Finding(True, "configuration", str(path)))
@@ -88,7 +98,7 @@ async def _settings(_: str, tenant: Tenant) -> AsyncIterator[Finding]:
 
 
 async def _hospital(_: str, tenant: Tenant) -> AsyncIterator[Finding]:
-    hospital, where = open_reader(tenant.hospital), _host(tenant.hospital.url)
+    hospital, where = open_reader(tenant.hospital, tenant.timezone), _host(tenant.hospital.url)
     try:
         departments = (await hospital.directory()).departments
         yield Finding(bool(departments), "hospital", f"{where} has {len(departments)} departments")

@@ -134,6 +134,14 @@ def parser() -> argparse.ArgumentParser:
 
     check = command("check", "check", "Try the configuration, the model and the hospital system.")
     check.add_argument("--tenant", help="(default: all)")
+    check.add_argument(
+        "--conformance",
+        dest="patients",
+        nargs="+",
+        metavar="PATIENT",
+        help="instead, book and cancel for these test patients on the tenant's test system",
+    )
+    check.add_argument("--department", help="the one that --conformance uses (default: any)")
 
     tools = command("tools", "tools", "Print the tools that a model may use, or report drift.")
     tools.add_argument("--tenant", default="demo", help="(default: demo)")
