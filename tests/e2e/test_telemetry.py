@@ -55,24 +55,26 @@ async def take_turns(http, stack, model):
         await patient.say(f"{MARKER}\0")
 
     words = f"提醒我明天上午9点联系{MARKER}"
-    model.when(words, route=Fault("error", after=MARKER), plan=Fault("error", after=MARKER))
-    note = await Terminal(http, stack, tenant="other").say(words)
-
-    async def trace_of(turn, tenant="demo"):
-        operator = Terminal(http, stack, role="ops", tenant=tenant)
-
-        async def listed():
-            turns = (await operator.get("/ops/turns"))["turns"]
-            return {t["turnId"]: t["traceId"] for t in turns}.get(turn.result["turnId"])
-
-        return await eventually(listed)
+    model.when(words, route="quick_note", plan=Fault("error", after=MARKER))
+    writer = Terminal(http, stack, tenant="other")
+    note = await writer.say(words)
 
     return {
-        "search": await trace_of(search),
-        "confirmation": await trace_of(confirmation),
-        "note": await trace_of(note, "other"),
+        "search": await trace_of(patient, search),
+        "confirmation": await trace_of(patient, confirmation),
+        "note": await trace_of(writer, note),
         "command_id": confirmation.completed[0]["commandId"],
     }
+
+
+async def trace_of(patient, turn):
+    operator = patient.again(role="ops")
+
+    async def listed():
+        turns = (await operator.get("/ops/turns"))["turns"]
+        return {each["turnId"]: each["traceId"] for each in turns}.get(turn.result["turnId"])
+
+    return await eventually(listed)
 
 
 async def follows(traced, trace_id, *steps):
@@ -116,7 +118,24 @@ async def test_a_confirmations_trace_has_the_write_the_public_event_and_the_repl
 async def test_model_calls_are_in_the_trace_and_their_failures_are_logged_under_its_id(traced):
     assert await follows(traced, traced.note, "agent-router", "model route")
     assert await follows(traced, traced.note, "quick-note", "model plan")
-    assert f'"traceId": "{traced.note}"' in traced.stack.log("agent-router")
+    assert f'"traceId": "{traced.note}"' in traced.stack.log("quick-note")
+
+
+async def test_a_turn_that_had_to_queue_has_a_trace_of_its_own(traced, http):
+    patient = Terminal(http, traced.stack)
+    await patient.say("你好")
+
+    async with traced.stack.paused("agent-router"):
+        sent = [asyncio.create_task(patient.say("你好")) for _ in range(2)]
+
+        async def both_accepted():
+            conversation = await patient.get(f"/agent/conversations/{patient.conversation_id}")
+            return len(conversation["messages"]) == 4
+
+        await eventually(both_accepted)
+    traces = {await trace_of(patient, await turn) for turn in sent}
+
+    assert len(traces) == 2
 
 
 async def test_snapshots_and_audit_rows_name_their_turns_trace(traced):

@@ -1,6 +1,7 @@
 """What the gateway's endpoints and handlers work with."""
 
 import asyncio
+from contextlib import nullcontext
 from functools import lru_cache
 
 from frontdesk_events.base import Event, new_id
@@ -20,6 +21,7 @@ from frontdesk_messaging.unit import UnitOfWork
 from frontdesk_messaging.units import Step
 from frontdesk_service.settings import secret
 from frontdesk_service.tokens import Principal, TokenKeys
+from frontdesk_service.tracing import span
 
 WRITE_SECONDS = 8
 
@@ -73,7 +75,9 @@ class Desk:
             if turn.text and self.config.tenants[turn.owner.tenant].engine.kind != "builtin":
                 history = (*await self.sessions.recent(before), *([exchange] if exchange else []))
                 turn = turn.but(history=history[-EXCHANGES:])
-            unit.emit(TurnAccepted(turn=turn))
+            # A turn that waited would otherwise join the trace of whatever let it start.
+            with span("gateway queued turn", "") if before.queue else nullcontext():
+                unit.emit(TurnAccepted(turn=turn))
         if due := change.queue_due:
             unit.schedule(QueueDue(conversation_id=conversation.conversation_id, deadline=due), due)
 

@@ -45,8 +45,10 @@ def describe_api(app: FastAPI) -> None:
 
 def _completed(document: dict[str, Any]) -> dict[str, Any]:
     paths, components = document["paths"], document["components"]
-    models = [(model, "serialization") for model in (*EVENTS, Problem)]
-    _, described = models_json_schema(models, ref_template=COMPONENTS + "{model}")
+    _, described = models_json_schema(
+        [(model, "serialization") for model in (*EVENTS, Problem)],
+        ref_template=COMPONENTS + "{model}",
+    )
     components["schemas"] = dict(sorted((described["$defs"] | components["schemas"]).items()))
     components["securitySchemes"]["signature"] = _SIGNATURE
 
