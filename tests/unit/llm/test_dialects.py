@@ -89,6 +89,14 @@ async def test_a_closed_port_is_unreachable(engine, dialect):
     assert model.failure.cause is Cause.UNREACHABLE
 
 
+async def test_a_pool_full_of_dropped_connections_fails_no_call(server, engine):
+    server.when("hi", other="ok", delay=0.02)
+    turn = engine("llamacpp")
+    await asyncio.gather(*(turn().ask(PROMPT, "hi", whole) for _ in range(4)))
+
+    assert [(await turn().ask(PROMPT, "hi", whole)).text for _ in range(4)] == ["ok"] * 4
+
+
 async def test_characters_that_cannot_be_stored_are_removed(server, engine):
     server.when("hi", other="a\x00b\x1b[2Jc")
 

@@ -22,17 +22,8 @@ from frontdesk_service.tracing import traceparent
 class OpenAICompatible:
     def __init__(self, engine: Engine, key: str) -> None:
         self._engine = engine
-        limits = httpx2.Limits(
-            max_connections=engine.concurrency, keepalive_expiry=IDLE_CONNECTION_SECONDS
-        )
-        self._client = openai.AsyncOpenAI(
-            base_url=engine.url,
-            # The client insists on a key, which a local server ignores.
-            api_key=key or "none",
-            max_retries=0,
-            timeout=None,
-            http_client=openai.DefaultAioHttpClient(limits=limits, follow_redirects=False),
-        )
+        self._pooled = _client(engine, key, IDLE_CONNECTION_SECONDS)
+        self._unpooled = _client(engine, key, 0)
 
     async def stream(self, request: Request) -> AsyncGenerator[str | ToolCall, None]:
         finish = None
@@ -63,16 +54,19 @@ class OpenAICompatible:
             yield ToolCall(name, arguments[index])
 
     async def aclose(self) -> None:
-        await self._client.close()
+        await self._pooled.close()
+        await self._unpooled.close()
 
     async def _open(self, request: Request) -> openai.AsyncStream[object]:
         try:
-            return await self._post(request)
+            return await self._post(self._pooled, request)
         except openai.APIConnectionError:
             # llama.cpp offers to keep a connection, then drops it once a stream has ended.
-            return await self._post(request)
+            return await self._post(self._unpooled, request)
 
-    async def _post(self, request: Request) -> openai.AsyncStream[object]:
+    async def _post(
+        self, client: openai.AsyncOpenAI, request: Request
+    ) -> openai.AsyncStream[object]:
         """`post` skips the typed layer of `chat.completions.create`, and most of its CPU."""
         body: dict[str, Any] = {
             "model": self._engine.model,
@@ -84,7 +78,7 @@ class OpenAICompatible:
             body["response_format"] = {"type": "json_object"}
         if request.tools:
             body["tools"] = [{"type": "function", "function": tool} for tool in request.tools]
-        return await self._client.post(
+        return await client.post(
             "/chat/completions",
             # Always streamed, because some thinking models can do nothing else.
             body=body | self._engine.extra_body | {"stream": True},
@@ -93,3 +87,15 @@ class OpenAICompatible:
             stream=True,
             stream_cls=openai.AsyncStream[object],
         )
+
+
+def _client(engine: Engine, key: str, idle_seconds: float) -> openai.AsyncOpenAI:
+    limits = httpx2.Limits(max_connections=engine.concurrency, keepalive_expiry=idle_seconds)
+    return openai.AsyncOpenAI(
+        base_url=engine.url,
+        # The client insists on a key, which a local server ignores.
+        api_key=key or "none",
+        max_retries=0,
+        timeout=None,
+        http_client=openai.DefaultAioHttpClient(limits=limits, follow_redirects=False),
+    )
