@@ -2,6 +2,7 @@ from functools import partial
 
 import pytest
 
+from tests.support.browser import browser, visit  # noqa: F401
 from tests.support.terminal import Ledger, Terminal, session
 
 

@@ -80,7 +80,7 @@ export class Client {
       const response = await this.#request(path, { ...request, signal: connection.signal });
       const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
       yield { name: "connected" };
-      for (let rest = "", chunk; !(chunk = await reader.read()).done; ) {
+      for (let rest = "", chunk; !(chunk = await reader.read()).done;) {
         clearTimeout(watchdog);
         watchdog = setTimeout(hangUp, SILENCE_MS);
         const blocks = (rest + chunk.value).split("\n\n");

@@ -29,13 +29,19 @@ export function columns(values, places, label) {
     return svg("rect", { x: x + 0.15, width: 0.7, y: 100 - height, height });
   };
   const frame = { viewBox: `0 0 ${places} 100`, preserveAspectRatio: "none" };
-  return svg("svg.column-chart", { ...frame, role: "img", "aria-label": label }, values.map(column));
+  return svg(
+    "svg.column-chart",
+    { ...frame, role: "img", "aria-label": label },
+    values.map(column),
+  );
 }
 
 /** A line through values, at least `floor` high so that noise stays flat. */
 export function sparkline(values, places, floor) {
   const top = Math.max(...values, floor);
-  const points = values.map((value, index) => `${places - values.length + index},${19 - (value / top) * 18}`);
+  const points = values.map(
+    (value, index) => `${places - values.length + index},${19 - (value / top) * 18}`,
+  );
   const frame = { viewBox: `0 0 ${places} 20`, preserveAspectRatio: "none", "aria-hidden": "true" };
   return svg("svg.sparkline", frame, svg("polyline", { points: points.join(" ") }));
 }

@@ -10,7 +10,9 @@ const KEPT_STATUSES = 48;
 signIn((client, { owner }) => {
   const banner = h("p.banner", { role: "status" });
   const headline = h("dl.figures");
-  const [services, routes, spread, recent] = Array.from({ length: 4 }, () => h("section.card.panel"));
+  const [services, routes, spread, recent] = Array.from({ length: 4 }, () =>
+    h("section.card.panel"),
+  );
   const explorer = turnExplorer(client);
   const main = h(
     "main",
@@ -24,12 +26,13 @@ signIn((client, { owner }) => {
 
   async function refresh() {
     // Figures that could not be refreshed must not pass for current.
-    const [status, { turns }] = await Promise.all([client.get("ops/status"), client.get("ops/turns")]).catch(
-      (error) => {
-        main.hidden = true;
-        throw error;
-      },
-    );
+    const [status, { turns }] = await Promise.all([
+      client.get("ops/status"),
+      client.get("ops/turns"),
+    ]).catch((error) => {
+      main.hidden = true;
+      throw error;
+    });
     history = [...history, status.services].slice(-KEPT_STATUSES);
     fill(headline, figures(status, turns));
     fill(services, serviceTable(history, KEPT_STATUSES));
@@ -41,5 +44,7 @@ signIn((client, { owner }) => {
   }
 
   fill(document.body, topBar(t("title"), h("span.meta.signed-in", owner.tenant)), banner, main);
-  poll(REFRESH_MS, banner, refresh, (error) => t(error.code === "UNAVAILABLE" ? "redisDown" : "offline"));
+  poll(REFRESH_MS, banner, refresh, (error) =>
+    t(error.code === "UNAVAILABLE" ? "redisDown" : "offline"),
+  );
 }, "ops");

@@ -20,7 +20,8 @@ export function turnExplorer(client) {
   function open(turn) {
     shownId = turn?.turnId;
     if (turn) fill(detail, waterfall(turn));
-    for (const [id, row] of rows) row.firstChild.setAttribute("aria-pressed", String(id === shownId));
+    for (const [id, row] of rows)
+      row.firstChild.setAttribute("aria-pressed", String(id === shownId));
   }
 
   function choose(turn) {
@@ -34,7 +35,10 @@ export function turnExplorer(client) {
     } catch (error) {
       if (endIfSignedOut(error)) return;
       choose(null);
-      fill(detail, h("p.empty", { role: "alert" }, t(error.status < 500 ? "noSuchTurn" : "offline")));
+      fill(
+        detail,
+        h("p.empty", { role: "alert" }, t(error.status < 500 ? "noSuchTurn" : "offline")),
+      );
     }
   }
 
@@ -54,7 +58,9 @@ export function turnExplorer(client) {
 
   /** Until somebody chooses a turn, the newest is shown. */
   function show(turns) {
-    rows = new Map(turns.slice(0, LISTED).map((turn) => [turn.turnId, rows.get(turn.turnId) ?? row(turn)]));
+    rows = new Map(
+      turns.slice(0, LISTED).map((turn) => [turn.turnId, rows.get(turn.turnId) ?? row(turn)]),
+    );
     arrange(list, [...rows.values()]);
     if (!chosen && turns[0]?.turnId !== shownId) open(turns[0]);
   }

@@ -13,7 +13,10 @@ export const t = translator({
   allReady: ["一切正常", "All is well"],
   notAllReady: ["请看下表", "See the table"],
   median: ["响应中位数", "Median turn"],
-  slowest: [(p95, count) => `p95 ${p95} · 最近 ${count} 轮`, (p95, count) => `p95 ${p95} · last ${count}`],
+  slowest: [
+    (p95, count) => `p95 ${p95} · 最近 ${count} 轮`,
+    (p95, count) => `p95 ${p95} · last ${count}`,
+  ],
   fallbackRate: ["模型降级率", "Fallback rate"],
   ofModelCalls: ["占交给模型的路由", "Of routes asked of a model"],
   noModelCalls: ["尚未调用模型", "No model asked yet"],
@@ -23,7 +26,10 @@ export const t = translator({
   refusedByKafka: ["被 Kafka 拒收", "Refused by Kafka"],
 
   services: ["服务", "Services"],
-  sinceStart: ["含所有租户，计数自各进程启动起", "All tenants. Counts run from each process's start."],
+  sinceStart: [
+    "含所有租户，计数自各进程启动起",
+    "All tenants. Counts run from each process's start.",
+  ],
   service: ["名称", "Name"],
   health: ["状态", "Health"],
   consumerLag: ["消费积压", "Consumer lag"],
@@ -63,7 +69,8 @@ export const t = translator({
   queued: ["排队", "Queued"],
   aboutHops: [
     (total) => `共 ${total}。每一段从该服务接手起，到下一个服务接手止，含提交、中继和 Kafka。`,
-    (total) => `${total} in all. A hop lasts until the next service takes the turn, so it includes the commit, the relay and Kafka.`,
+    (total) =>
+      `${total} in all. A hop lasts until the next service takes the turn, so it includes the commit, the relay and Kafka.`,
   ],
   receivedAt: ["收到", "Received"],
   route: ["路由", "Route"],

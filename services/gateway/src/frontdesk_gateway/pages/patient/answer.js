@@ -15,6 +15,11 @@ export function aroundSummary(answer) {
   return around(answer, LABELLED, SUMMARY_LINES);
 }
 
+/** What a listed note's line says after its quoted title: when it is due, and how it repeats. */
+export function afterTitle(line, title) {
+  return line.startsWith(title, 1) ? line.slice(title.length + 2).replace(/^[，, ]+/, "") : line;
+}
+
 /** Splits at the last run of `count` lines that match. */
 function around(answer, pattern, count) {
   const all = answer.split("\n");

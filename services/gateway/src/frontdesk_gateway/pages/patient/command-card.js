@@ -27,7 +27,11 @@ export function commandCard({ command, status, current }, { claim, button }) {
   if (open || status === "EXPIRED") {
     return h(
       `section.card.summary.${open ? "open" : "lapsed"}`,
-      h("header", h("h2", t(`check_${commandType}`)), open ? countdown(command) : statusBadge(status)),
+      h(
+        "header",
+        h("h2", t(`check_${commandType}`)),
+        open ? countdown(command) : statusBadge(status),
+      ),
       visit(),
       h(
         "div.buttons",

@@ -31,7 +31,10 @@ export function watchKiosk(idleSeconds, conversation) {
       h("button.primary", { onclick: () => warning.close(), autofocus: true }, t("stay")),
     );
     const text = h("p.farewell", { id: "farewell" }, remaining, t("willForget"));
-    warning = openSheet(title, [text, buttons], { role: "alertdialog", "aria-describedby": text.id });
+    warning = openSheet(title, [text, buttons], {
+      role: "alertdialog",
+      "aria-describedby": text.id,
+    });
     warning.addEventListener("close", () => {
       warning = null;
       stay();

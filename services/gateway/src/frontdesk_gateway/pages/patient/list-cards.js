@@ -3,6 +3,7 @@
 import { badge, h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { clock, day, moment, yuan } from "../shared/locale.js";
+import { afterTitle } from "./answer.js";
 import { grade, t } from "./words.js";
 
 const FEW_PLACES = 3;
@@ -12,11 +13,17 @@ export function listCard({ payload, interactions }, state, { claim, button }) {
     const isIt = (interaction) => interaction.candidateId === candidateId;
     claim(isIt);
     const action = { label, interaction: interactions.find(isIt) };
-    return h("li", button(selector, action, state === "open", {}, h("span.number", number), content));
+    return h(
+      "li",
+      button(selector, action, state === "open", {}, h("span.number", number), content),
+    );
   }
 
   const body = payload.groups
-    ? h("div.doctors", byDoctor(payload.groups).map((group) => doctorSlots(group, option)))
+    ? h(
+        "div.doctors",
+        byDoctor(payload.groups).map((group) => doctorSlots(group, option)),
+      )
     : h(
         `ul.choices.${payload.layout}`,
         payload.items.map((item) =>
@@ -41,10 +48,10 @@ export function notesCard(notes, lines, enabled, { claim, button }) {
       line ? h("span.number", line.number) : h("span.emblem", icon("note")),
       h(
         "div",
-        h("p.title", line?.text ?? note.title),
+        h("p.title", note.title),
         h(
           "p.meta",
-          !line && note.due && h("span", moment(note.due)),
+          h("span", line ? afterTitle(line.text, note.title) : moment(note.due)),
           isOpen && note.priority === 1 && badge(t("urgent"), "warn"),
           !isOpen && badge(t(note.status)),
         ),
@@ -77,7 +84,10 @@ function doctorSlots({ doctor, department, campus, slots }, option) {
       h("span.time", clock(each.startsAt)),
       h("span.fee", yuan(each.feeYuan)),
       h("span.day", day(each.startsAt)),
-      h(`span.places${each.remaining <= FEW_PLACES ? ".few" : ""}`, t("placesLeft", each.remaining)),
+      h(
+        `span.places${each.remaining <= FEW_PLACES ? ".few" : ""}`,
+        t("placesLeft", each.remaining),
+      ),
       each.relaxedConstraint && badge(t("alternative", differences(each)), "warn"),
     );
   return h(

@@ -44,7 +44,12 @@ signIn((client, { patients, scene }) => {
 
   fill(
     document.body,
-    topBar(t("title"), readAloudButton(scene, () => lastAnswer), bell, exit || restart),
+    topBar(
+      t("title"),
+      readAloudButton(scene, () => lastAnswer),
+      bell,
+      exit || restart,
+    ),
     h("div.alerts", banner, toasts),
     h("main", { tabindex: 0 }, h("div.column", greeting, list, announcer)),
     h("footer", h("div.column", shortcuts, form)),

@@ -33,7 +33,11 @@ export function notices(client) {
     remember({ noticesRead: received[0]?.id });
     drawBell();
     fill(toasts);
-    const list = h("ul.notices", { tabindex: 0 }, received.map((each) => h("li.notice", body(each))));
+    const list = h(
+      "ul.notices",
+      { tabindex: 0 },
+      received.map((each) => h("li.notice", body(each))),
+    );
     openSheet(t("notices"), received.length ? list : h("p.empty", t("noNotices")));
   }
 

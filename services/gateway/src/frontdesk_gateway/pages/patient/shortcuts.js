@@ -12,7 +12,10 @@ export function welcome(say) {
     const sentence = t(`example_${name}`);
     const text = h("span", h("small", t(`examples_${name}`)), sentence);
     const onclick = () => say(sentence);
-    return h("li", h("button.example", { onclick }, h("span.emblem", icon(symbol)), text, icon("arrow")));
+    return h(
+      "li",
+      h("button.example", { onclick }, h("span.emblem", icon(symbol)), text, icon("arrow")),
+    );
   });
   return h(
     "section.welcome",
@@ -47,7 +50,12 @@ export function patientSwitcher(patients, say) {
     if (id === current && button.firstChild) return;
     current = id;
     const label = patients.find((patient) => patient.id === id)?.label;
-    fill(button, icon("person"), label && h("span.unseen", t("patient")), h("span", label ?? t("patient")));
+    fill(
+      button,
+      icon("person"),
+      label && h("span.unseen", t("patient")),
+      h("span", label ?? t("patient")),
+    );
   }
 
   return { button: patients.length > 1 && button, show };

@@ -15,7 +15,10 @@ export function threadIn(list, tap) {
       if (!rows.has(turn.id)) rows.set(turn.id, h("li.turn", { tabindex: -1 }));
       return redraw(rows.get(turn.id), turn, () => drawTurn(turn, tap));
     });
-    arrange(list, turns.map((turn) => rows.get(turn.id)));
+    arrange(
+      list,
+      turns.map((turn) => rows.get(turn.id)),
+    );
     for (const [id, row] of rows) if (!row.parentNode) rows.delete(id);
     return changes.at(-1);
   };
@@ -43,7 +46,10 @@ function waiting({ stages, streamed, delayed }) {
   if (delayed) return callout("warn", delayed, "alert");
   if (streamed) return [h("p.answer.streaming", streamed), generatedMark()];
   const steps = stages.length ? stages : [t("sending")];
-  return h("ol.stages", steps.map((text) => h("li", icon("check"), text)));
+  return h(
+    "ol.stages",
+    steps.map((text) => h("li", icon("check"), text)),
+  );
 }
 
 function reply(turn, tap) {
@@ -66,10 +72,11 @@ function reply(turn, tap) {
 
   const controls = { claim, button };
   const count = list?.interactions.length ?? result.notes?.length;
-  const { before, items, after } =
-    count ? aroundList(result.answer, count)
-    : turn.commands.length ? aroundSummary(result.answer)
-    : { before: result.answer };
+  const { before, items, after } = count
+    ? aroundList(result.answer, count)
+    : turn.commands.length
+      ? aroundSummary(result.answer)
+      : { before: result.answer };
   const cards = [
     list && listCard(list, turn.listState, controls),
     result.notes?.length > 0 && notesCard(result.notes, items, turn.isLast, controls),
@@ -81,9 +88,10 @@ function reply(turn, tap) {
     .map((action) => button("button.chip", action, true, {}, action.label));
   const chipRow = chips.length > 0 && h("div.chips", chips);
   const tone = result.route === "emergency" ? "bad" : turn.failed && "warn";
-  // A receipt says at a glance what its answer says in full.
-  if (!tone && turn.commands.some(({ status, current }) => current && status === "SUCCEEDED")) {
-    return [cards, h("p.answer.hint", [before, after].join("\n").trim()), chipRow];
+  // A receipt, or a summary whose lines were not taken out, says at a glance what the answer does.
+  const leads = ["SUCCEEDED", after === undefined && "AWAITING_CONFIRMATION"];
+  if (!tone && turn.commands.some(({ status, current }) => current && leads.includes(status))) {
+    return [cards, h("p.answer.hint", result.answer), result.generated && generatedMark(), chipRow];
   }
   return [
     before && (tone ? callout(tone, before) : h("p.answer", before)),

@@ -17,7 +17,8 @@ export function viewOf(conversation, now) {
       tasks.some((task) => task.status === "ACTIVE" && task.activeResultRef === list.resultRef);
     const mentioned = turn.commandIds.map((id) => {
       const command = commands.get(id);
-      const lapsed = command.status === "AWAITING_CONFIRMATION" && Date.parse(command.expiresAt) <= now;
+      const lapsed =
+        command.status === "AWAITING_CONFIRMATION" && Date.parse(command.expiresAt) <= now;
       // Only its last mention shows a command in full.
       const current = turn === turns.findLast((each) => each.commandIds.includes(id));
       return { command, status: lapsed ? "EXPIRED" : command.status, current };
@@ -34,7 +35,11 @@ export function viewOf(conversation, now) {
       result,
       failed: turn.failed,
       list,
-      listState: !listIsOpen ? "old" : Date.parse(list.payload.expiresAt) <= now ? "lapsed" : "open",
+      listState: !listIsOpen
+        ? "old"
+        : Date.parse(list.payload.expiresAt) <= now
+          ? "lapsed"
+          : "open",
       commands: mentioned,
       overtakenBy: news?.status,
       isLast,

@@ -73,14 +73,23 @@ export const t = translator({
   done_CANCEL_APPOINTMENT: ["已退号", "Cancelled"],
   done_REQUEST_EXTRA_SLOT: ["加号成功", "Extra slot booked"],
   since_SUCCEEDED: ["结果已确认，以上面的信息为准。", "This has now gone through, as shown above."],
-  since_FAILED: ["这一步最终没有办成，原因请看通知。", "In the end this was not done. Your notices say why."],
+  since_FAILED: [
+    "这一步最终没有办成，原因请看通知。",
+    "In the end this was not done. Your notices say why.",
+  ],
   since_REJECTED: ["这一步已作废，没有办理。", "This was called off, and nothing was done."],
   since_EXPIRED: [
     "时间已过，这一步没有办理。需要的话，请再说一次。",
     "The time ran out, so this was not done. Just ask again if you still want it.",
   ],
-  since_EXECUTING: ["已提交医院，正在等结果。", "It is with the hospital. We are waiting for the answer."],
-  since_AWAITING_APPROVAL: ["正在等工作人员审批，现在还不算挂上。", "It is with the staff, and is not booked yet."],
+  since_EXECUTING: [
+    "已提交医院，正在等结果。",
+    "It is with the hospital. We are waiting for the answer.",
+  ],
+  since_AWAITING_APPROVAL: [
+    "正在等工作人员审批，现在还不算挂上。",
+    "It is with the staff, and is not booked yet.",
+  ],
   since_UNKNOWN: [
     "医院还没有答复。请不要重复办理，有结果会通知您。",
     "The hospital has not answered. Please do not try again: we will tell you.",
@@ -94,7 +103,10 @@ export const t = translator({
 
   notices: ["通知", "Notices"],
   noticesUnread: [(count) => `通知，${count} 条未读`, (count) => `Notices, ${count} unread`],
-  noNotices: ["还没有通知。提醒和停诊消息会出现在这里。", "Nothing yet. Reminders and news of your visits appear here."],
+  noNotices: [
+    "还没有通知。提醒和停诊消息会出现在这里。",
+    "Nothing yet. Reminders and news of your visits appear here.",
+  ],
   REMINDER: ["提醒", "Reminder"],
   VISIT_REMINDER: ["就诊提醒", "Your visit"],
   CLINIC_CANCELLED: ["停诊", "Clinic cancelled"],

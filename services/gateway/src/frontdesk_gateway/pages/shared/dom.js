@@ -38,7 +38,10 @@ export function arrange(parent, nodes) {
 /** A description list from `[term, value]` pairs, less those with no value. */
 export function facts(pairs) {
   const known = pairs.filter(([, value]) => isPresent(value));
-  return h("dl.facts", known.map(([term, value]) => h("div", h("dt", term), h("dd", value))));
+  return h(
+    "dl.facts",
+    known.map(([term, value]) => h("div", h("dt", term), h("dd", value))),
+  );
 }
 
 export function badge(text, tone = "plain") {

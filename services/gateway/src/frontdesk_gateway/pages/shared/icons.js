@@ -5,7 +5,8 @@ const PATHS = {
   alert: `${RING}M12 7.5v5.5M12 16.4v.1`,
   arrow: "M5 12h14M13 6l6 6-6 6",
   bell: "M4.5 17.5h15L18 15v-5a6 6 0 0 0-12 0v5zM10 20.5h4",
-  calendar: "M6 5h12a2 2 0 0 1 2 2v11a2 2 0 0 1-2 2H6a2 2 0 0 1-2-2V7a2 2 0 0 1 2-2zM4 10h16M8 3v4M16 3v4",
+  calendar:
+    "M6 5h12a2 2 0 0 1 2 2v11a2 2 0 0 1-2 2H6a2 2 0 0 1-2-2V7a2 2 0 0 1 2-2zM4 10h16M8 3v4M16 3v4",
   check: "M5 12.5l4.5 4.5L19 7.5",
   clock: `${RING}M12 7.5V12l3 2`,
   close: "M6 6l12 12M18 6L6 18",
@@ -23,5 +24,9 @@ const PATHS = {
 };
 
 export function icon(name) {
-  return svg("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: PATHS[name] }));
+  return svg(
+    "svg.icon",
+    { viewBox: "0 0 24 24", "aria-hidden": "true" },
+    svg("path", { d: PATHS[name] }),
+  );
 }

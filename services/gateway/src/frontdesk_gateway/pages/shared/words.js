@@ -9,7 +9,10 @@ export const common = {
     "请从医院的应用、公众号或自助机进入，或打开发给您的登录链接。",
     "Come in through the hospital's app or kiosk, or open the sign-in link that you were given.",
   ],
-  signInLocally: ["自己运行的？这条命令会打印登录链接：", "Running it yourself? This prints the links:"],
+  signInLocally: [
+    "自己运行的？这条命令会打印登录链接：",
+    "Running it yourself? This prints the links:",
+  ],
   expired: ["登录已失效", "Your sign-in has ended"],
   wrongRole: ["这个链接不能打开此页面", "This link is not for this page"],
   unreachable: ["暂时连不上服务台", "The desk cannot be reached"],

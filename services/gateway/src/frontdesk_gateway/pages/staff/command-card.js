@@ -14,7 +14,11 @@ export function commandCard(command, user, send, previous) {
   const last = trail.at(-1);
   const typed = (name) => previous.querySelector(`[name=${name}]`)?.value;
   return [
-    h("header", h("h3", `${t(command.commandType)} · ${moment(summary.visitTime)}`), statusBadge(status)),
+    h(
+      "header",
+      h("h3", `${t(command.commandType)} · ${moment(summary.visitTime)}`),
+      statusBadge(status),
+    ),
     facts([
       ...visitFacts(summary),
       [t("requestedBy"), command.requestedBy],
@@ -27,7 +31,10 @@ export function commandCard(command, user, send, previous) {
       [t("grounds"), command.grounds],
       [t("commandId"), h("code", command.commandId)],
     ]),
-    form && last?.actorType === "STAFF" && last.reason && h("p.problem", t("lastTry", t(last.reason))),
+    form &&
+      last?.actorType === "STAFF" &&
+      last.reason &&
+      h("p.problem", t("lastTry", t(last.reason))),
     form && (command.requestedBy === user ? h("p.meta", t("ownRequest")) : form(send, typed)),
     h(
       "details",
@@ -53,12 +60,20 @@ function decisionForm(send) {
 
 function rulingForm(send, typed) {
   const reference = h("input", { name: "reference", maxlength: 128, value: typed("reference") });
-  const reason = h("textarea", { name: "reason", maxlength: 2000, rows: 2, required: true }, typed("reason"));
+  const reason = h(
+    "textarea",
+    { name: "reason", maxlength: 2000, rows: 2, required: true },
+    typed("reason"),
+  );
   // Enter in a text field would press the first button, and so make a ruling.
   reference.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
   const fields = [h("label", t("grounds"), reason), h("label", t("referenceIfAny"), reference)];
   return submitting(["FAILED", "SUCCEEDED"], fields, (outcome) =>
-    send("resolution", { outcome, reason: reason.value, hospitalRef: reference.value.trim() || null }),
+    send("resolution", {
+      outcome,
+      reason: reason.value,
+      hospitalRef: reference.value.trim() || null,
+    }),
   );
 }
 

@@ -25,12 +25,21 @@ signIn((client, { owner }) => {
     document.body,
     topBar(t("title"), h("span.meta.signed-in", owner.user)),
     banner,
-    h("main", h("div.columns", queues.map((queue) => queue.element)), settled.element),
+    h(
+      "main",
+      h(
+        "div.columns",
+        queues.map((queue) => queue.element),
+      ),
+      settled.element,
+    ),
   );
   poll(REFRESH_MS, banner, refresh);
 
   async function refresh() {
-    const pages = await Promise.all(queues.map(({ name }) => client.get(`staff/commands?status=${name}`)));
+    const pages = await Promise.all(
+      queues.map(({ name }) => client.get(`staff/commands?status=${name}`)),
+    );
     const waiting = pages.flatMap((page) => page.commands);
     const hasLeft = ({ commandId }) => !waiting.some((each) => each.commandId === commandId);
     const unsettled = [...queued, ...followed].filter(
@@ -39,7 +48,9 @@ signIn((client, { owner }) => {
     const fresh = await Promise.all(unsettled.map(({ commandId }) => read(commandId)));
     queued = waiting;
     follow(fresh);
-    queues.forEach((queue, index) => queue.show(pages[index].commands.map(card), pages[index].next));
+    queues.forEach((queue, index) =>
+      queue.show(pages[index].commands.map(card), pages[index].next),
+    );
     showFollowed();
     document.title = waiting.length ? `(${waiting.length}) ${t("title")}` : t("title");
   }
@@ -54,12 +65,15 @@ signIn((client, { owner }) => {
       shown.querySelector("details").open = true;
       shown.focus();
     } catch (error) {
-      if (!endIfSignedOut(error)) notFound.textContent = t(error.code ? "noSuchCommand" : "offline");
+      if (!endIfSignedOut(error))
+        notFound.textContent = t(error.code ? "noSuchCommand" : "offline");
     }
   }
 
   function follow(commands) {
-    const others = followed.filter((old) => !commands.some((each) => each.commandId === old.commandId));
+    const others = followed.filter(
+      (old) => !commands.some((each) => each.commandId === old.commandId),
+    );
     followed = [...commands, ...others].slice(0, KEPT_SETTLED);
   }
 
@@ -73,7 +87,10 @@ signIn((client, { owner }) => {
     const { commandId } = command;
     if (!cards.has(commandId)) cards.set(commandId, h("li.card.panel.command", { tabindex: -1 }));
     const send = (verb, body) =>
-      client.post(`staff/commands/${commandId}/${verb}`, { ...body, commandVersion: command.commandVersion });
+      client.post(`staff/commands/${commandId}/${verb}`, {
+        ...body,
+        commandVersion: command.commandVersion,
+      });
     const element = cards.get(commandId);
     redraw(element, command, () => commandCard(command, owner.user, send, element));
     return element;
@@ -82,7 +99,10 @@ signIn((client, { owner }) => {
 
 function section(name) {
   const count = h("span", { role: "status" });
-  const header = h("header", h("div", h("h2", t(`queue_${name}`), count), h("p.meta", t(`about_${name}`))));
+  const header = h(
+    "header",
+    h("div", h("h2", t(`queue_${name}`), count), h("p.meta", t(`about_${name}`))),
+  );
   const list = h(name === "settled" ? "ul.columns.settled" : "ul.panel");
   const note = h("p.empty");
 

@@ -5,15 +5,27 @@ export const t = translator({
   ...common,
   title: ["门诊工作台", "Staff desk"],
   queue_AWAITING_APPROVAL: ["加号申请", "Extra slot requests"],
-  about_AWAITING_APPROVAL: ["患者已确认，批准后才会提交医院。", "Confirmed by the patient. Sent only if you approve."],
+  about_AWAITING_APPROVAL: [
+    "患者已确认，批准后才会提交医院。",
+    "Confirmed by the patient. Sent only if you approve.",
+  ],
   none_AWAITING_APPROVAL: ["没有待审批的申请", "No request is waiting"],
   queue_UNKNOWN: ["结果待核实", "Unknown outcomes"],
-  about_UNKNOWN: ["医院没有明确答复。请按指令编号在医院系统中核实。", "No clear answer came. Look up the command id in the hospital system."],
+  about_UNKNOWN: [
+    "医院没有明确答复。请按指令编号在医院系统中核实。",
+    "No clear answer came. Look up the command id in the hospital system.",
+  ],
   none_UNKNOWN: ["没有待核实的结果", "Every outcome is known"],
   queue_settled: ["刚刚处理", "Just settled"],
-  about_settled: ["本页打开以来离开队列的，以及您查询的指令。", "What has left a queue since this page opened, and what you look up."],
+  about_settled: [
+    "本页打开以来离开队列的，以及您查询的指令。",
+    "What has left a queue since this page opened, and what you look up.",
+  ],
   none_settled: ["暂无记录", "Nothing yet"],
-  more: ["后面还有，处理完这些后会自动显示。", "More are waiting, and appear as these are settled."],
+  more: [
+    "后面还有，处理完这些后会自动显示。",
+    "More are waiting, and appear as these are settled.",
+  ],
   find: ["查询", "Find"],
   noSuchCommand: ["没有这条指令。", "There is no such command."],
 
@@ -33,11 +45,26 @@ export const t = translator({
   do_REJECT: ["不批准", "Decline"],
   do_SUCCEEDED: ["医院已办成", "It was done"],
   do_FAILED: ["医院未办成", "It was not done"],
-  ownRequest: ["这是您本人的申请，须由其他同事处理。", "This is your own request. A colleague must decide."],
-  lastTry: [(why) => `上一次处理没有生效：${why}`, (why) => `The last attempt had no effect: ${why}`],
-  changed: ["这条指令刚刚有了变化，请看最新状态。", "This command has just changed. Look at it again."],
-  invalid: ["请写明核实依据，单号中不能有特殊字符。", "Say what you checked, and keep the reference plain."],
-  notSent: ["没有收到答复，请再试一次。重复提交不会重复办理。", "No answer came. Try again: it cannot be done twice."],
+  ownRequest: [
+    "这是您本人的申请，须由其他同事处理。",
+    "This is your own request. A colleague must decide.",
+  ],
+  lastTry: [
+    (why) => `上一次处理没有生效：${why}`,
+    (why) => `The last attempt had no effect: ${why}`,
+  ],
+  changed: [
+    "这条指令刚刚有了变化，请看最新状态。",
+    "This command has just changed. Look at it again.",
+  ],
+  invalid: [
+    "请写明核实依据，单号中不能有特殊字符。",
+    "Say what you checked, and keep the reference plain.",
+  ],
+  notSent: [
+    "没有收到答复，请再试一次。重复提交不会重复办理。",
+    "No answer came. Try again: it cannot be done twice.",
+  ],
 
   PATIENT: ["患者", "Patient"],
   STAFF: ["工作人员", "Staff"],
