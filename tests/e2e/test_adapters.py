@@ -11,6 +11,7 @@ from frontdesk_hospital.conformance.rules import RULES
 from frontdesk_hospital.readers import open_reader
 from frontdesk_hospital.writers import open_writer
 from frontdesk_hospital.writes import Refused, Unknown
+from frontdesk_sandbox.timetable import ZONE
 from tests.support.fhir_server import day
 from tests.support.hospitals import engine_site, fhir_site, sandbox_site, write
 
@@ -27,7 +28,7 @@ async def site(request, http, monkeypatch):
             site = await opened.enter_async_context(fhir_site(monkeypatch))
         else:
             site = await engine_site(ENGINE, http, monkeypatch)
-        site.reader, site.writer = open_reader(site.config), open_writer(site.config)
+        site.reader, site.writer = open_reader(site.config, ZONE), open_writer(site.config, ZONE)
         opened.push_async_callback(site.reader.close)
         opened.push_async_callback(site.writer.close)
         site.slots = await site.reader.slots(site.department, day(3), day(3))

@@ -22,6 +22,7 @@ from frontdesk_hospital.readers import open_reader
 from frontdesk_hospital.reads import HospitalUnavailable
 from frontdesk_hospital.writers import open_writer
 from frontdesk_hospital.writes import Done, Refused, Unknown, Write
+from frontdesk_sandbox.timetable import ZONE
 from frontdesk_service.signatures import verify
 from frontdesk_service.tenants import Hospital
 from tests.support.stack import Stack
@@ -51,9 +52,9 @@ def write(operation, patient, slot, **fields):
 class Client:
     def __init__(self, url, http):
         self.url, self.http = url, http
-        self.reader = open_reader(Hospital(url=url, read_timeout_seconds=10))
-        self.writer = open_writer(Hospital(url=url, write_timeout_seconds=10))
-        self.impatient = open_writer(Hospital(url=url, write_timeout_seconds=1))
+        self.reader = open_reader(Hospital(url=url, read_timeout_seconds=10), ZONE)
+        self.writer = open_writer(Hospital(url=url, write_timeout_seconds=10), ZONE)
+        self.impatient = open_writer(Hospital(url=url, write_timeout_seconds=1), ZONE)
 
     async def spare_slot(self, **changes):
         offset, position, department = next(SPARE)
@@ -291,7 +292,7 @@ async def test_any_id_is_only_an_id(hospital, patient, odd):
 async def test_each_key_opens_only_its_own_side(hospital, patient):
     slot = await hospital.spare_slot()
     swapped = Hospital(url=hospital.url, read_key_env=WRITE_KEY, write_key_env=READ_KEY)
-    reader, writer = open_reader(swapped), open_writer(swapped)
+    reader, writer = open_reader(swapped, ZONE), open_writer(swapped, ZONE)
 
     with pytest.raises(HospitalUnavailable, match="401"):
         await reader.directory()

@@ -15,6 +15,7 @@ from frontdesk_hospital.readers import open_reader
 from frontdesk_hospital.reads import HospitalUnavailable
 from frontdesk_hospital.writers import open_writer
 from frontdesk_hospital.writes import Done, Refused, Unknown, Write
+from frontdesk_sandbox.timetable import ZONE
 from frontdesk_service.tenants import Hospital
 from tests.support.fhir_server import KEYS, SETTINGS, FhirServer, a_clinic, day
 
@@ -30,7 +31,10 @@ async def fhir(monkeypatch):
     async with FhirServer().serving() as server:
         server.put(*a_clinic("c"))
         server.config = Hospital(url=server.url, **SETTINGS)
-        server.reader, server.writer = open_reader(server.config), open_writer(server.config)
+        server.reader, server.writer = (
+            open_reader(server.config, ZONE),
+            open_writer(server.config, ZONE),
+        )
         yield server
         await server.reader.close()
         await server.writer.close()
@@ -219,7 +223,7 @@ async def test_not_found_stays_unknown_while_the_key_cannot_be_closed(fhir):
 
 async def test_a_write_that_could_not_connect_failed_but_an_earlier_one_stays_unknown(fhir):
     async with FhirServer().serving() as stopped:
-        writer = open_writer(Hospital(url=stopped.url, **SETTINGS))
+        writer = open_writer(Hospital(url=stopped.url, **SETTINGS), ZONE)
 
     assert await writer.perform(write("hold")) == Refused(Reason.HOSPITAL_UNAVAILABLE)
     assert await writer.settle(write("hold")) == Unknown()
@@ -292,7 +296,7 @@ async def test_a_patient_has_only_a_few_holds(fhir):
 
 
 async def test_a_write_keeps_to_its_time_limit_however_many_requests_it_takes(fhir):
-    writer = open_writer(fhir.config.model_copy(update={"write_timeout_seconds": 0.1}))
+    writer = open_writer(fhir.config.model_copy(update={"write_timeout_seconds": 0.1}), ZONE)
     answered = asyncio.Event()
     fhir.fault(answered.wait, after=1)
 

@@ -11,6 +11,7 @@ from frontdesk_hospital.readers import open_reader
 from frontdesk_hospital.reads import HospitalUnavailable
 from frontdesk_hospital.writers import open_writer
 from frontdesk_hospital.writes import Done, Refused, Unknown, Write
+from frontdesk_sandbox.timetable import ZONE
 from frontdesk_service.tenants import Hospital
 from frontdesk_service.tracing import span, trace_id
 
@@ -51,7 +52,7 @@ async def hospital(monkeypatch):
     scripted = Scripted()
     async with RawTestServer(scripted.handle) as scripted.server:
         config = Hospital(url=str(scripted.server.make_url("/his/")))
-        scripted.reader, scripted.writer = open_reader(config), open_writer(config)
+        scripted.reader, scripted.writer = open_reader(config, ZONE), open_writer(config, ZONE)
         yield scripted
         await scripted.reader.close()
         await scripted.writer.close()

@@ -22,7 +22,7 @@ def run(*, tenant: str) -> int:
 async def _reconcile(tenant: str) -> int:
     settings = tenant_named(tenant)
     forgotten = await _forgotten(await _sent_to_hospital(tenant))
-    hospital = open_reader(settings.hospital)
+    hospital = open_reader(settings.hospital, settings.timezone)
     try:
         for sent in forgotten:
             print(

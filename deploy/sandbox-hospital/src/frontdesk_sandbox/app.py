@@ -78,7 +78,7 @@ def main() -> None:
     ]
 
     async def start(process: Process) -> None:
-        database = await Database.open(process, settings.database_url.get_secret_value())
+        database = await Database.open(process, settings.database_url.get_secret_value(), metadata)
         store = Store(database)
         notifier = Notifier(store, settings.gateway_url, partner_key, tenants)
         process.app.state.sandbox = Sandbox(store, Faults(), notifier, keys)

@@ -36,7 +36,7 @@ class Shown(Model):
 class Focus(Model):
     awaiting: str | None = Field(None, description="The skill that has first claim on an answer.")
     task: TaskSummary | None = Field(None, description="The active task, which outlasts asides.")
-    task_route: str | None = None
+    task_route: str | None = Field(None, description="The skill of the latest task, open or not.")
 
 
 class Exchange(Model):

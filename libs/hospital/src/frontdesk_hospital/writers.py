@@ -5,12 +5,11 @@ from typing import assert_never
 
 from frontdesk_hospital.fhir.writer import FhirWriter
 from frontdesk_hospital.http.writer import HttpWriter
-from frontdesk_hospital.readers import DEFAULT_TIMEZONE
 from frontdesk_hospital.writes import HospitalWriter
 from frontdesk_service.tenants import Hospital
 
 
-def open_writer(config: Hospital, timezone: tzinfo = DEFAULT_TIMEZONE) -> HospitalWriter:
+def open_writer(config: Hospital, timezone: tzinfo) -> HospitalWriter:
     match config.adapter:
         case "http":
             return HttpWriter(config)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import asyncpg
+from sqlalchemy import MetaData
 
 from frontdesk_service.process import NotReady, Process
 
@@ -50,11 +51,11 @@ class Database:
         self._pool = pool
 
     @classmethod
-    async def open(cls, process: Process, url: str) -> "Database":
+    async def open(cls, process: Process, url: str, metadata: MetaData) -> "Database":
         """Connects on first use, so a process can start while Postgres is down."""
         database = await cls.connect(url)
         process.resources.callback(database.close)
-        process.checks["database"] = lambda: database.fetch("SELECT 1")
+        process.checks["database"] = lambda: database.check_tables(metadata)
         return database
 
     @classmethod
@@ -68,6 +69,14 @@ class Database:
             server_settings=SESSION,
         )
         return cls(pool, patience)
+
+    async def check_tables(self, metadata: MetaData) -> None:
+        """Fails too while the schema lacks a column, as it does before `frontdesk migrate`."""
+        tables = metadata.tables.values()
+        probes = (
+            f"EXISTS (SELECT {', '.join(t.c.keys())} FROM {t.fullname} LIMIT 0)" for t in tables
+        )
+        await self.fetch(f"SELECT {', '.join(probes)}")
 
     def close(self) -> None:
         self._pool.terminate()

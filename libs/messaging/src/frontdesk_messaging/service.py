@@ -60,7 +60,7 @@ def run_service(
     config = load_config(settings.config)
 
     async def start(process: Process) -> None:
-        database = await Database.open(process, settings.database_url.get_secret_value())
+        database = await Database.open(process, settings.database_url.get_secret_value(), metadata)
         hints = Hints(process, settings.redis_url.get_secret_value())
         report_status(process, hints, settings.port)
         reader = Reader(database)

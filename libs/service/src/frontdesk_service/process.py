@@ -32,14 +32,14 @@ class NotReady(Exception):
     """Raised by a readiness check. Its message is shown to operators."""
 
 
-def http_app(title: str, **options: Any) -> FastAPI:
+def http_app(title: str, max_body_size: int | None = MAX_BODY_BYTES, **options: Any) -> FastAPI:
     return FastAPI(
         title=title,
         # FastAPI's own telemetry records rejected input, and its docs pages load from a CDN.
         telemetry={"tracing": False, "metrics": False, "logs": False},
         docs_url=None,
         redoc_url=None,
-        max_body_size=MAX_BODY_BYTES,
+        max_body_size=max_body_size,
         **options,
     )
 

@@ -40,7 +40,7 @@ def by_code(turn: Turn, code: str, source: RouteSource, understanding: Understan
 
 
 def _offer(event: TurnAccepted, understanding: Understanding, tenant: Tenant) -> Route | None:
-    """The skill that spoke last, then the one with the active task, may claim a plain answer."""
+    """The skill that spoke last, then the one with the latest task, may claim a plain answer."""
     turn, text = event.turn, event.turn.text or ""
     claims = [
         understanding.skills[route]

@@ -13,18 +13,25 @@ from frontdesk_messaging.retention import PRUNE_SECONDS, prune_table
 from frontdesk_messaging.service import Service, run_service
 from frontdesk_service.settings import secret
 
+# For hospital systems that never end a hold by themselves.
+HOLD_SWEEP_SECONDS = 30
+
 UNKNOWN = Gauge("frontdesk_commands_unknown", "Commands whose outcome is not known.")
 
 
 async def wire(service: Service) -> None:
     process = service.process
     hospitals = {
-        name: Hospital(open_reader(tenant.hospital), open_writer(tenant.hospital))
+        name: Hospital(
+            open_reader(tenant.hospital, tenant.timezone),
+            open_writer(tenant.hospital, tenant.timezone),
+        )
         for name, tenant in service.config.tenants.items()
     }
     for hospital in hospitals.values():
         process.resources.push_async_callback(hospital.reader.close)
         process.resources.push_async_callback(hospital.writer.close)
+        process.every(HOLD_SWEEP_SECONDS, hospital.writer.expire_holds)
 
     pruner = await Database.connect(secret("FRONTDESK_PRUNER_URL", min_length=1))
     process.resources.callback(pruner.close)

@@ -3,7 +3,16 @@ from importlib.metadata import version
 from fastapi import FastAPI
 
 from frontdesk_events import topics
-from frontdesk_gateway.api import completions, conversations, me, ops, pages, partner, records, staff
+from frontdesk_gateway.api import (
+    completions,
+    conversations,
+    me,
+    ops,
+    pages,
+    partner,
+    records,
+    staff,
+)
 from frontdesk_gateway.api.errors import PROBLEMS, handle_refusals
 from frontdesk_gateway.api.openapi import describe_api
 from frontdesk_gateway.desk import Desk
@@ -16,6 +25,7 @@ from frontdesk_service.process import http_app
 def create_app() -> FastAPI:
     app = http_app(
         "frontdesk",
+        max_body_size=None,
         version=version("frontdesk"),
         responses=PROBLEMS,
         generate_unique_id_function=lambda route: route.name,

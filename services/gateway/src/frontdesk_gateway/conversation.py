@@ -91,7 +91,7 @@ class Conversation(Model):
         return Focus(
             awaiting=self.awaiting,
             task=task.summary() if task else None,
-            task_route=self.task_route if task else None,
+            task_route=self.task_route,
         )
 
     @property

@@ -42,7 +42,7 @@ class Desk:
             for tenant_name, tenant in service.config.tenants.items()
             for name, partner in tenant.partners.items()
         }
-        service.process.every(0.5, self._measure_backlog)
+        service.process.every(1, self._measure_backlog)
 
     async def write(self, inbox_id: str, key: str, step: Step) -> bool:
         """Like a consumer's unit of work, but somebody is waiting, so it gives up in the end."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from frontdesk_events.base import Language
+from frontdesk_hospital.abilities import LACKS, Lack
 from frontdesk_hospital.readers import open_reader
 from frontdesk_hospital.reads import HospitalReader, HospitalUnavailable
 from frontdesk_llm.engines import Engines
@@ -28,9 +29,13 @@ class Desk:
 
     @classmethod
     def open(cls, tenant: Tenant, engines: Engines) -> "Desk":
-        return cls(
-            tenant, open_reader(tenant.hospital), understanding.load(tenant.language_data), engines
-        )
+        hospital = open_reader(tenant.hospital, tenant.timezone)
+        vocabulary = understanding.load(tenant.language_folder("registration"))
+        return cls(tenant, hospital, vocabulary, engines)
+
+    @property
+    def has_extra_slots(self) -> bool:
+        return Lack.EXTRA_SLOTS not in LACKS[self.tenant.hospital.adapter]
 
     def wording(self, language: Language, now: datetime, *, voice: bool = False) -> Wording:
         staffed_desk = self.tenant.staffed_desk[language]

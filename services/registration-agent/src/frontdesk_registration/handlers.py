@@ -130,6 +130,7 @@ def _turn_step(unit: UnitOfWork, desk: Desk, stored: Dialogue | None, turn: Turn
         words=words,
         turn=turn,
         new_id=new_id,
+        has_extra_slots=desk.has_extra_slots,
     )
 
 

@@ -7,10 +7,12 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from prometheus_client import Counter
 from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from frontdesk_events.errors import ErrorCode
 from frontdesk_gateway.problems import Refusal
 from frontdesk_messaging.database import DatabaseUnavailable
+from frontdesk_service.process import MAX_BODY_BYTES
 
 MEDIA_TYPE = "application/problem+json"
 PROBLEMS: dict[int | str, dict[str, Any]] = {
@@ -51,6 +53,25 @@ async def _refuse(request: Request, error: Exception) -> Response:
     return JSONResponse(problem, refusal.status, headers, MEDIA_TYPE)
 
 
+def _limit_body(app: ASGIApp) -> ASGIApp:
+    """Starlette's own limit answers in plain text, which is no problem document."""
+
+    async def limited(scope: Scope, receive: Receive, send: Send) -> None:
+        size = 0
+
+        async def counting() -> Message:
+            nonlocal size
+            message = await receive()
+            if (size := size + len(message.get("body", b""))) > MAX_BODY_BYTES:
+                raise HTTPException(413, f"The body is over {MAX_BODY_BYTES} bytes.")
+            return message
+
+        await app(scope, counting, send)
+
+    return limited
+
+
 def handle_refusals(app: FastAPI) -> None:
+    app.add_middleware(_limit_body)
     for kind in (Refusal, RequestValidationError, HTTPException, DatabaseUnavailable):
         app.add_exception_handler(kind, _refuse)

@@ -57,7 +57,8 @@ def offer(step: TurnStep, query: Query, found: Found) -> Answer | Lookup:
         return screens.look_again(step)
     if task.task_type is TaskType.REGISTRATION:
         lost = task.full_slot if step.error else None
-        task = step.update(task, full_slot=lost or found.full_slot)
+        if step.has_extra_slots:
+            task = step.update(task, full_slot=lost or found.full_slot)
     if found.gap and not query.offset:
         step.remarks.append(words.gap(found, query.wanted))
     if found.gap == "full" and task.full_slot and not query.offset:

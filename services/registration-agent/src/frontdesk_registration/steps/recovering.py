@@ -39,7 +39,7 @@ def recover(
         closed_days = (*task.wanted.closed_days, task.slot.starts_at.date())
         step.update(task, wanted=task.wanted.but(closed_days=closed_days))
     is_lost = reason is Reason.SLOT_FULL and task.task_type is TaskType.REGISTRATION
-    step.update(task, full_slot=task.slot if is_lost else None, slot=None)
+    step.update(task, full_slot=task.slot if is_lost and step.has_extra_slots else None, slot=None)
     return screens.look_again(step)
 
 

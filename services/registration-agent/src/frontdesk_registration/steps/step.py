@@ -99,6 +99,7 @@ class Step:
 class TurnStep(Step):
     turn: Turn
     new_id: Callable[[str], str]
+    has_extra_slots: bool = True
     snapshot: Snapshot | None = None
     """The latest list, while it is valid."""
     new_snapshot: Snapshot | None = None
