@@ -1,6 +1,7 @@
 """Each process leaves a short-lived report in Redis, so that operators need to call none."""
 
 import socket
+import time
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -11,9 +12,10 @@ from frontdesk_events.base import Model
 from frontdesk_messaging.hints import Hints
 from frontdesk_service.process import Process
 
-REPORT_SECONDS = 5
+# Reports are a fair share of an idle stack's work, so a process that is well sends fewer.
+READY_SECONDS, UNREADY_SECONDS = 9, 3
 # One report may be missed, and the next be slow, before a process counts as down.
-LIFETIME_SECONDS = 13
+LIFETIME_SECONDS = 22
 REPORTERS = "frontdesk:status"
 
 
@@ -34,8 +36,12 @@ class Report(Model):
 def report_status(process: Process, hints: Hints, port: int) -> None:
     instance = f"{socket.gethostname()}:{port}"
     key = f"{REPORTERS}:{process.name}:{instance}"
+    quiet_until = 0.0
 
     async def report() -> None:
+        nonlocal quiet_until
+        if time.monotonic() < quiet_until:
+            return
         checks = (await process.health())["checks"]
         status = Report(
             service=process.name,
@@ -51,8 +57,10 @@ def report_status(process: Process, hints: Hints, port: int) -> None:
         )
         hints.send("SET", key, status.model_dump_json(), "EX", LIFETIME_SECONDS)
         hints.send("SADD", REPORTERS, key)
+        if not status.problems:
+            quiet_until = time.monotonic() + READY_SECONDS - UNREADY_SECONDS / 2
 
-    process.every(REPORT_SECONDS, report)
+    process.every(UNREADY_SECONDS, report)
 
 
 async def read_reports(hints: Hints) -> list[Report] | None:
