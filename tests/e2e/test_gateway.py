@@ -179,3 +179,12 @@ async def test_notes_come_in_pages_by_due_time(terminal):
 
     assert [note["due"][11:13] for note in first["notes"] + rest["notes"]] == ["09", "10", "11"]
     assert rest["next"] is None
+
+
+async def test_endless_headers_are_cut_off(stack):
+    reader, writer = await asyncio.open_connection(*stack.gateway_url[len("http://") :].split(":"))
+
+    writer.write(b"GET / HTTP/1.1\r\nX-Filler: " + b"a" * 70_000)
+
+    assert b"headers are over" in await asyncio.wait_for(reader.read(), 10)
+    writer.close()

@@ -118,6 +118,16 @@ async def test_a_unit_that_postgres_rejects_fails_alone(database):
     assert isinstance(results[0], Exception) and results[1:] == [True] * 9
 
 
+async def test_a_key_that_postgres_rejects_fails_no_other_load(database):
+    reader = Reader(database)
+
+    bad, good = await asyncio.gather(
+        reader.get(tallies, "\0"), reader.get(tallies, unique()), return_exceptions=True
+    )
+
+    assert isinstance(bad, Exception) and good is None
+
+
 async def test_a_commit_whose_answer_is_lost_still_counts_as_ours(database):
     class LosesOneAnswer:
         lost = False

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from frontdesk_commands import approving, confirming, preparing
 from frontdesk_commands.command import SYSTEM, IllegalTransition, Moment
-from frontdesk_commands.ending import conclude, void
+from frontdesk_commands.ending import conclude, release_again, void, wait_before_releasing_again
 from frontdesk_commands.live import Live
 from frontdesk_commands.policy import POLICY
 from frontdesk_commands.records import audit_entries, public_event
@@ -153,13 +153,21 @@ def test_a_release_waits_while_its_booking_is_in_flight():
     assert statuses(conclude(unknown, Refused(Reason.NEVER_ARRIVED), at()))[1][0] == "release"
 
 
-def test_a_failed_release_is_tried_under_new_keys_a_few_times():
-    keys, commands = [], withdraw(a_booking()).commands
-    while len(commands) == 2:
-        keys.append(commands[1].write.key)
-        commands = conclude(commands[1], Refused(Reason.NEVER_ARRIVED), at()).commands
+def test_a_failed_release_is_not_called_done_and_is_tried_again_under_new_keys():
+    release, tries = withdraw(a_booking()).commands[1], {}
+    done, refused = (
+        conclude(release, o, at()) for o in (Done("h1"), Refused(Reason.NEVER_ARRIVED))
+    )
+    assert [each.reports[0].hold_freed for each in (done, refused)] == [True, False]
+    assert wait_before_releasing_again(done.commands[0]) is None
 
-    assert len(set(keys)) == 3
+    (failed,) = refused.commands
+    while wait := wait_before_releasing_again(failed):
+        (release,) = release_again(failed, at()).commands
+        tries[release.write.key] = wait.total_seconds()
+        (failed,) = conclude(release, Refused(Reason.NEVER_ARRIVED), at()).commands
+
+    assert list(tries.values()) == [1, 4, 16, 64]
 
 
 def test_an_extra_slot_needs_the_patient_and_then_somebody_else():
@@ -172,6 +180,8 @@ def test_an_extra_slot_needs_the_patient_and_then_somebody_else():
         ("extra", "AWAITING_APPROVAL")
     ]
     assert statuses(decide(waiting, DEARER)) == [("extra", "REJECTED")]
+    moved = Live(SLOT.but(starts_at=after(7200)))
+    assert decide(waiting, moved).commands[0].reason is Reason.DETAILS_CHANGED
     assert statuses(decide(waiting)) == [("extra", "EXECUTING")]
 
 

@@ -191,6 +191,7 @@ class CommandReport(ConversationEvent):
     completed: tuple[CommandView, ...] = ()
     prepared: CommandView | None = Field(None, description="Awaiting confirmation or approval.")
     refusal: Reason | None = None
+    hold_freed: bool = Field(False, description="The hospital has confirmed the release.")
 
     @property
     def waiting_turn_id(self) -> str | None:

@@ -68,6 +68,7 @@ class Reason(Named):
     NOT_FOUND = auto()
     EXPIRED = auto()
     SUPERSEDED = auto()
+    DETAILS_CHANGED = auto()
     STALE_SELECTION = auto()
     BOOKING_IN_FLIGHT = auto()
     WITHDRAWN = auto()
@@ -96,6 +97,7 @@ _CODES = {
         ErrorCode.COMMAND_EXPIRED: (Reason.EXPIRED, Reason.HOLD_EXPIRED),
         ErrorCode.COMMAND_CHANGED: (
             Reason.FEE_CHANGED,
+            Reason.DETAILS_CHANGED,
             Reason.SUPERSEDED,
             Reason.WITHDRAWN,
             Reason.CONVERSATION_CLOSED,

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
-from functools import cache
+from functools import cache, partial
 from operator import itemgetter
 from typing import Any
 
@@ -14,7 +14,7 @@ from sqlalchemy import MetaData
 
 from frontdesk_events.topics import INTERNAL_RETENTION
 from frontdesk_messaging.batching import Batcher
-from frontdesk_messaging.database import Database, DatabaseUnavailable
+from frontdesk_messaging.database import Database, halving
 from frontdesk_messaging.rows import Insert
 from frontdesk_messaging.unit import UnitOfWork
 
@@ -49,7 +49,7 @@ class Committer:
         inbox, outbox = (metadata.tables[f"{metadata.schema}.{n}"] for n in ("inbox", "outbox"))
         self._inbox = Insert(inbox, ("event_id", "attempt", "keep_until"))
         self._outbox = Insert(outbox, ("topic", "key", "headers", "payload", "due_at"))
-        self._batcher = Batcher(self._flush)
+        self._batcher = Batcher(partial(halving, self._write))
 
     async def commit(self, unit: UnitOfWork, inbox_id: str, attempt: int) -> bool:
         """False if another attempt has already committed under this inbox id.
@@ -66,21 +66,7 @@ class Committer:
             raise Conflict(getattr(e, "constraint_name", None)) from e
         return True
 
-    async def _flush(self, entries: list[_Entry]) -> list[Exception | None]:
-        try:
-            await self._write(entries)
-        except DatabaseUnavailable as outage:
-            return [outage] * len(entries)
-        except Exception as rejection:
-            if len(entries) == 1:
-                return [rejection]
-            # Halving finds the unit at fault without costing every other one its own commit.
-            half = len(entries) // 2
-            return await self._flush(entries[:half]) + await self._flush(entries[half:])
-        UNITS_PER_COMMIT.observe(len(entries))
-        return [None] * len(entries)
-
-    async def _write(self, entries: list[_Entry]) -> None:
+    async def _write(self, entries: list[_Entry]) -> list[None]:
         writes: defaultdict[Insert, list[Sequence[Any]]] = defaultdict(list)
         for entry in entries:
             for insert, rows in entry.unit.writes.items():
@@ -100,6 +86,8 @@ class Committer:
         await self._database.fetch(_statement(tuple(writes)), *arrays)
         if any(due_at is None for *_, due_at in outbox):
             self._wake_relay()
+        UNITS_PER_COMMIT.observe(len(entries))
+        return [None] * len(entries)
 
 
 @cache

@@ -57,6 +57,8 @@ class Consumer(ConsumerRebalanceListener):  # type: ignore[misc]
         self._offsets: Offsets[TopicPartition] | None = None
         self._committed: dict[TopicPartition, int] = {}
         self._joined = False
+        # Since a check found it out of its group or behind, unless it has taken an event since.
+        self._silent_since: float | None = None
         self._broker, self._subscriber = subscribe(
             settings, topic, process.name, handlers, self._admit, self
         )
@@ -97,7 +99,7 @@ class Consumer(ConsumerRebalanceListener):  # type: ignore[misc]
         await self._commit(offsets)
 
     async def _admit(self, handle: Handle, message: Message) -> None:
-        offsets = self._offsets
+        offsets, self._silent_since = self._offsets, None
         # Waiting here stops the polling, which bounds the work in flight.
         await self._room.acquire()
         if offsets is None or offsets is not self._offsets:
@@ -175,8 +177,17 @@ class Consumer(ConsumerRebalanceListener):  # type: ignore[misc]
     async def _check_broker(self) -> None:
         if not self._joined:
             raise NotReady(f"has not yet joined the group for topic {self._topic}")
-        await self._subscriber.consumer.end_offsets([TopicPartition(self._topic, 0)])
+        consumer = self._subscriber.consumer
+        ours = consumer.assignment()
+        ends = await consumer.end_offsets(ours or [TopicPartition(self._topic, 0)])
+        unread = [ends[partition] > await consumer.position(partition) for partition in ours]
+        if self._offsets is not None and not any(unread):
+            self._silent_since = None
+        elif self._silent_since is None:
+            self._silent_since = time.monotonic()
 
     async def _check_progress(self) -> None:
         if self._offsets and (waited := self._offsets.longest_wait()) > STUCK_SECONDS:
             raise NotReady(f"an event has been unfinished for {waited:.0f} s")
+        if self._silent_since and (waited := time.monotonic() - self._silent_since) > STUCK_SECONDS:
+            raise NotReady(f"has taken no event for {waited:.0f} s, though it should")

@@ -1,12 +1,13 @@
 """A service's connections, and the line between an outage and a bad statement."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from typing import Any
 
 import asyncpg
 from sqlalchemy import MetaData
 
+from frontdesk_messaging.batching import Item, Result
 from frontdesk_service.process import NotReady, Process
 
 TIMEOUT_SECONDS = 10
@@ -39,6 +40,20 @@ def backoff() -> Iterator[float]:
     while True:
         yield delay
         delay = min(delay * 2, 2.0)
+
+
+async def halving(
+    statement: Callable[[list[Item]], Awaitable[Sequence[Result]]], items: list[Item]
+) -> list[Result | Exception]:
+    """Run one statement for all items. If it is rejected, only the item at fault fails."""
+    try:
+        return list(await statement(items))
+    except Exception as error:
+        if len(items) == 1 or isinstance(error, DatabaseUnavailable):
+            return [error] * len(items)
+    # Halving finds that item without costing every other one a statement of its own.
+    half = len(items) // 2
+    return await halving(statement, items[:half]) + await halving(statement, items[half:])
 
 
 async def _keep_session(_: object) -> None:
@@ -91,7 +106,8 @@ class Database:
                     # Releasing it would wait for a server that may never answer.
                     connection.terminate()
                     raise
-        except _REJECTIONS:
-            raise
         except OUTAGES as error:
+            # A certificate error is a ValueError too.
+            if isinstance(error, _REJECTIONS) and not isinstance(error, OSError):
+                raise
             raise DatabaseUnavailable(f"Postgres: {type(error).__name__}") from error

@@ -11,6 +11,8 @@ from frontdesk_messaging.reader import Reader
 from frontdesk_messaging.rows import Insert, Rows, T
 from frontdesk_service.tracing import traceparent
 
+MAX_HOPS = 20
+
 
 class UnitOfWork:
     """Holds no connection or lock. If a row changed since it was read, the handler runs again."""
@@ -20,7 +22,8 @@ class UnitOfWork:
     ) -> None:
         self.now = datetime.now(UTC)
         # Each service that has held the turn, with the millisecond at which it took it.
-        self.hops = f"{hops} {service}@{self.now.timestamp() * 1000:.0f}".lstrip()
+        earlier = hops.split()[-MAX_HOPS:]
+        self.hops = " ".join((*earlier, f"{service}@{self.now.timestamp() * 1000:.0f}"))
         # The unique index that refused this handler's last attempt, if one did.
         self.violated = violated
         self.writes: defaultdict[Insert, dict[object, Sequence[Any]]] = defaultdict(dict)

@@ -15,6 +15,7 @@ import uvloop
 from fastapi import FastAPI, Response
 from fastapi.responses import JSONResponse
 from prometheus_client import CONTENT_TYPE_LATEST, disable_created_metrics, generate_latest
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from frontdesk_service.logs import configure_logging
 from frontdesk_service.settings import ConfigurationError
@@ -22,6 +23,7 @@ from frontdesk_service.tracing import export_spans
 
 log = logging.getLogger(__name__)
 
+MAX_HEAD_BYTES = 1 << 16
 MAX_BODY_BYTES = 1 << 20
 CHECK_SECONDS = 2
 DRAIN_SECONDS = 10
@@ -120,6 +122,27 @@ def _add_health_routes(process: Process) -> None:
         return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
 
 
+class _Protocol(HttpToolsProtocol):
+    """httptools buffers a request's line and headers without any limit."""
+
+    _head_bytes: int | None = 0
+
+    def data_received(self, data: bytes) -> None:
+        if self._head_bytes is not None:
+            self._head_bytes += len(data)
+        super().data_received(data)
+        if (self._head_bytes or 0) > MAX_HEAD_BYTES:
+            self.send_400_response(f"The headers are over {MAX_HEAD_BYTES} bytes.")
+
+    def on_headers_complete(self) -> None:
+        self._head_bytes = None
+        super().on_headers_complete()
+
+    def on_message_complete(self) -> None:
+        self._head_bytes = 0
+        super().on_message_complete()
+
+
 class _Server(uvicorn.Server):
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
@@ -159,7 +182,7 @@ async def _run(
         await start(process)
         config = uvicorn.Config(
             process.app,
-            http="httptools",
+            http=_Protocol,
             ws="none",
             lifespan="off",
             log_config=None,

@@ -46,8 +46,9 @@ def screen(command: Command, given: ConfirmationGiven, at: Moment) -> Decision |
             repeated = command.noted("CONFIRMATION_REPEATED", _actor(turn), at.now)
             return as_it_stands(repeated, turn, at)
         case Status.PREPARED | Status.REJECTED | Status.EXPIRED:
-            # After a change of fee there is a newer summary, which is all that matters now.
-            reason = None if command.reason is Reason.FEE_CHANGED else command.reason
+            # After a change there is a newer summary, which is all that matters now.
+            changed = command.reason in (Reason.FEE_CHANGED, Reason.DETAILS_CHANGED)
+            reason = None if changed else command.reason
             return refuse(command, turn, reason or Reason.SUPERSEDED, at)
         case _:
             assert_never(command.status)
@@ -84,7 +85,7 @@ def changed_since_summary(command: Command, live: Live) -> Reason | None:
     ):
         return Reason.FEE_CHANGED
     now = summary_of(shown.patient, live.slot, live.previous_visit_time)
-    return None if now.but(fee_yuan=shown.fee_yuan) == shown else Reason.SUPERSEDED
+    return None if now.but(fee_yuan=shown.fee_yuan) == shown else Reason.DETAILS_CHANGED
 
 
 def refuse(command: Command | None, turn: Turn, reason: Reason, at: Moment) -> Decision:

@@ -9,7 +9,7 @@ from frontdesk_events.errors import Reason
 from frontdesk_events.turns import Turn
 from frontdesk_hospital.writes import Done, Outcome, Refused, Unknown
 
-MAX_RELEASES = 3
+MAX_RELEASES = 5
 _HOLD_IS_GONE = (Reason.HOLD_EXPIRED, Reason.CLINIC_CANCELLED, Reason.SLOT_GONE)
 
 
@@ -55,7 +55,7 @@ def conclude(command: Command, outcome: Outcome, at: Moment, by: Actor = SYSTEM)
             assert_never(outcome)
 
     if command.command_type is CommandType.RELEASE_APPOINTMENT_SLOT:
-        return _after_release(ended, command.owed, at)
+        return _after_release(ended, command.owed)
     report = (command.owed or command.report(None)).but(completed=(ended.view,))
     if command.command_type is CommandType.LOCK_APPOINTMENT_SLOT:
         return _after_lock(ended, outcome, report, at)
@@ -82,13 +82,22 @@ def _after_lock(lock: Command, outcome: Outcome, report: CommandReport, at: Mome
     return Decision((lock, booking), (report.but(prepared=booking.view),))
 
 
-def _after_release(release: Command, owed: CommandReport | None, at: Moment) -> Decision:
-    reports = (owed,) if owed else ()
-    failed = release.status is CommandStatus.FAILED and release.reason not in _HOLD_IS_GONE
-    if failed and release.releases_tried < MAX_RELEASES:
-        # A failed key is closed for good, so another try is another command.
-        return Decision((release, _release(release, release.lock_id, None, at)), reports)
-    return Decision((release,), reports)
+def _after_release(release: Command, owed: CommandReport | None) -> Decision:
+    freed = release.status is CommandStatus.SUCCEEDED or release.reason in _HOLD_IS_GONE
+    return Decision((release,), (owed.but(hold_freed=freed),) if owed else ())
+
+
+def wait_before_releasing_again(command: Command) -> timedelta | None:
+    """None unless this is a release that failed and has tries left."""
+    failed = command.status is CommandStatus.FAILED and command.reason not in _HOLD_IS_GONE
+    if failed and 0 < command.releases_tried < MAX_RELEASES:
+        return timedelta(seconds=4 ** (command.releases_tried - 1))
+    return None
+
+
+def release_again(failed: Command, at: Moment) -> Decision:
+    """A failed key is closed for good, so another try is another command."""
+    return Decision((_release(failed, failed.lock_id, None, at),))
 
 
 def _freeing_hold(ended: Command, report: CommandReport, at: Moment) -> Decision:

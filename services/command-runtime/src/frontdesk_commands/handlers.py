@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from frontdesk_commands import approving, confirming, preparing, store
 from frontdesk_commands.command import SYSTEM, Actor, Decision
-from frontdesk_commands.ending import conclude, void
+from frontdesk_commands.ending import conclude, release_again, void
 from frontdesk_commands.live import Live
 from frontdesk_commands.runtime import FIRST_STATUS_QUERY, CommandDue, Runtime
 from frontdesk_events import topics
@@ -139,6 +139,8 @@ async def follow_up(timer: CommandDue, unit: UnitOfWork, runtime: Runtime) -> No
         runtime.carry_out(unit, void(command, Reason.EXPIRED, SYSTEM, at))
     elif command.status is CommandStatus.EXECUTING:
         runtime.carry_out(unit, conclude(command, Unknown(), at))
+    elif command.status is CommandStatus.FAILED:
+        runtime.carry_out(unit, release_again(command, at))
     elif since := command.unknown_since:
         outcome = await runtime.hospitals[command.owner.tenant].writer.settle(command.write)
         runtime.carry_out(unit, conclude(command, outcome, at))

@@ -8,7 +8,7 @@ from prometheus_client import Counter
 
 from frontdesk_commands import store
 from frontdesk_commands.command import Command, Decision, Moment
-from frontdesk_commands.ending import conclude
+from frontdesk_commands.ending import conclude, wait_before_releasing_again
 from frontdesk_commands.live import Hospital, Live
 from frontdesk_commands.records import audit_entries, for_gateway, public_event
 from frontdesk_commands.tables import ONE_BOOKING_IN_FLIGHT
@@ -28,7 +28,7 @@ OUTCOMES = Counter("frontdesk_hospital_writes", "Writes sent, by answer.", ["ope
 
 
 class CommandDue(ConversationEvent):
-    """Time to expire, recover or settle a command, unless it has moved on since."""
+    """Time to expire, recover, settle or follow up a command, unless it has moved on since."""
 
     TOPIC = topics.COMMAND_REQUESTS
 
@@ -83,6 +83,8 @@ class Runtime:
             call = hospital.write_timeout_seconds + 2 * hospital.read_timeout_seconds
             due = unit.now + timedelta(seconds=call) + RECOVERY_MARGIN
             unit.after_commit(partial(self._execute, command, unit.hops))
+        elif wait := wait_before_releasing_again(command):
+            due = unit.now + wait
         else:
             return
         unit.schedule(CommandDue(**vars(command)), due)

@@ -61,16 +61,19 @@ class Admission:
             detail = f"A user may make {limit} requests a minute."
             raise Refusal(ErrorCode.RATE_LIMITED, detail, retry_after=60 - second)
 
-    def check_room(self, owner: Owner, *, confirming: bool) -> None:
+    def check_database(self) -> int:
         if self.backlog is None:
             raise Refusal(ErrorCode.UNAVAILABLE, "The database is unreachable.", retry_after=2)
+        return self.backlog
+
+    def check_room(self, owner: Owner, *, confirming: bool) -> None:
         load = max(
-            self.backlog / self.limits.outbox_backlog,
+            self.check_database() / self.limits.outbox_backlog,
             self._turns.total / self.limits.turns_in_flight,
             self._turns.by[owner.tenant] / self.limits.turns_in_flight / self._tenant_share,
         )
         if load > (CONFIRMATION_HEADROOM if confirming else 1):
-            raise Refusal(ErrorCode.OVERLOADED, "The desk is busy. The turn was not accepted.")
+            raise Refusal(ErrorCode.OVERLOADED, "The desk is busy. Send the same request again.")
 
     @contextmanager
     def turn(self, owner: Owner) -> Iterator[None]:

@@ -60,11 +60,12 @@ async def receive(
 ) -> Receipt:
     """Accept the turn, or find the one that was accepted under the same key."""
     owner = principal.owner
-    # Whether words confirm something is known only once the conversation is loaded.
-    desk.admission.check_room(owner, confirming=request.conversation_id is not None)
+    desk.admission.check_database()
     turn_id = new_id("turn") if key is None else f"turn_{_digest(f'{owner.user_key} {key}')}"
     if key is not None and (earlier := await _earlier(desk, principal, request, turn_id)):
         return earlier
+    # Whether words confirm something is known only once the conversation is loaded.
+    desk.admission.check_room(owner, confirming=request.conversation_id is not None)
     try:
         with span("gateway turn"):
             receipt = await _accept(desk, principal, request, turn_id, keyed=key is not None)
@@ -106,7 +107,15 @@ async def _accept(
             )
             unit.append(store.keyed_turns, keyed_turn)
 
-    return receipt if await desk.write(turn_id, conversation_id, step) else None
+    try:
+        is_first = await desk.write(turn_id, conversation_id, step)
+    except Refusal as refusal:
+        if refusal.code is not ErrorCode.UNAVAILABLE or receipt is None or keyed:
+            raise
+        # The commit was sent and may yet land. With no key, sending it again could write twice.
+        detail = f"The turn may have been accepted. Read {conversation_id} before repeating it."
+        raise Refusal(ErrorCode.OUTCOME_UNKNOWN, detail) from None
+    return receipt if is_first else None
 
 
 async def _earlier(

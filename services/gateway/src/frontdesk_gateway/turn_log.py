@@ -1,5 +1,6 @@
 """Each tenant's latest turns, hop by hop: ids and times only, in a capped Redis stream."""
 
+import re
 from typing import NamedTuple, Self
 
 from pydantic import AwareDatetime, Field
@@ -39,7 +40,7 @@ class TurnTrace(Model):
     def of(cls, turn: Answered) -> Self:
         trace = cls.model_validate(turn._asdict() | {"error": turn.error or None, "hops": []})
         start = round(trace.received_at.timestamp() * 1000)
-        taken = [hop.split("@") for hop in turn.hops.split()]
+        taken = re.findall(r"(\S+)@(\d+)", turn.hops)
         # A queued turn is dispatched by the reply before it, and inherits that one's hops.
         first = max((i for i, hop in enumerate(taken[:-1]) if hop[0] == "gateway"), default=0)
         hops = [Hop(service=name, at_ms=max(int(at) - start, 0)) for name, at in taken[first:]]

@@ -5,7 +5,7 @@ from frontdesk_events.replies import Stage
 
 STAGES: dict[Stage, dict[Language, str]] = {
     "received": {"zh": "已收到", "en": "Received"},
-    "routing": {"zh": "正在理解", "en": "Working out what you need"},
+    "routing": {"zh": "正在办理", "en": "Working on it"},
     "validating": {"zh": "正在核对时间", "en": "Checking the time"},
     "saving": {"zh": "正在保存", "en": "Saving"},
     "saved": {"zh": "已保存", "en": "Saved"},

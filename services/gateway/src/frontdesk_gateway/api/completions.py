@@ -5,7 +5,7 @@ import time
 from collections.abc import AsyncGenerator
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Header, Response
+from fastapi import APIRouter, Header, Request, Response
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field, ValidationError
 
@@ -51,6 +51,7 @@ async def list_models(_: Caller) -> dict[str, Any]:
 @router.post("/v1/chat/completions")
 async def complete_chat(
     request: CompletionRequest,
+    http: Request,
     call: Caller,
     chat_id: Annotated[str, Header(alias="X-OpenWebUI-Chat-Id")] = "",
     job: Annotated[str, Header(alias="X-Frontdesk-Task")] = "",
@@ -65,7 +66,9 @@ async def complete_chat(
         pieces = _only(job_answer(messages, call.desk.config.tenants[owner.tenant].language))
     else:
         history = History.of(owner, chat_id, messages)
-        pieces = reply_to(call.desk, call.principal, history, _turn_in(messages))
+        pieces = reply_to(
+            call.desk, call.principal, history, _turn_in(messages), http.is_disconnected
+        )
     completion = Completion(request)
     if request.stream:
         return await EventStream.open(pieces, render=completion.chunks)

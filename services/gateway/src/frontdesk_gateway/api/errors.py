@@ -17,7 +17,11 @@ from frontdesk_service.process import MAX_BODY_BYTES
 MEDIA_TYPE = "application/problem+json"
 PROBLEMS: dict[int | str, dict[str, Any]] = {
     status: {"description": text, "content": {MEDIA_TYPE: {}}}
-    for status, text in (("4XX", "Refused."), ("503", "Busy or unavailable; see Retry-After."))
+    for status, text in (
+        ("4XX", "Refused."),
+        ("503", "Busy or unavailable; see Retry-After."),
+        ("504", "A turn sent without a key may have been accepted."),
+    )
 }
 _MAX_FAULTS = 5
 

@@ -24,8 +24,15 @@ class Place(Model):
     """The end of the last reply in this history that showed a list or a summary."""
     summary_id: str | None = None
     """The command whose summary this history has shown."""
-    delayed_turn_id: str | None = None
-    """A turn whose answer came too late for its own request."""
+    untold: tuple[str, ...] = ()
+    """Turns whose answers this history has not shown, as when one came too late."""
+
+    def awaiting(self, conversation_id: str, turn_id: str) -> "Place":
+        untold = tuple(dict.fromkeys((*self.untold, turn_id)))
+        return self.but(conversation_id=conversation_id, untold=untold)
+
+    def having_told(self, *turn_ids: str) -> "Place":
+        return self.but(untold=tuple(turn for turn in self.untold if turn not in turn_ids))
 
     def after(self, result: SemanticResult, event_id: int, summary_id: str | None) -> "Place":
         """The conversation may hold a summary that only another branch of the chat was shown.
@@ -36,7 +43,7 @@ class Place(Model):
         taps = (action.interaction for action in result.available_actions)
         hides_one = any(isinstance(t, CommandInteraction) and t.command_id != shown for t in taps)
         moves_on = summary_id or (result.result_refs and not hides_one)
-        return Place(
+        return self.having_told(result.turn_id).but(
             conversation_id=result.conversation_id,
             seen_event_id=event_id if moves_on else self.seen_event_id,
             summary_id=shown,

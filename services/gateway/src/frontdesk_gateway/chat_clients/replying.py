@@ -1,6 +1,6 @@
 """One turn's stream, retold as an assistant's message."""
 
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing, suppress
 from typing import NamedTuple
 
@@ -21,10 +21,11 @@ from frontdesk_gateway.stream_events import (
 )
 from frontdesk_gateway.streams import take_turn
 from frontdesk_language.text import language_of
+from frontdesk_messaging.database import DatabaseUnavailable
 from frontdesk_service.tokens import Principal
 
 MAX_NOTICES = 20
-_ENTRIES_SEARCHED = 20
+_ENTRIES_SEARCHED = 100
 
 
 class Piece(NamedTuple):
@@ -49,11 +50,8 @@ class Retelling:
                 case StageEvent.NAME:
                     stage = StageEvent.model_validate_json(frame.data)
                     reasoning += f"{stage.text}\n"
-                    ids = {
-                        "conversation_id": stage.conversation_id,
-                        "delayed_turn_id": stage.turn_id,
-                    }
-                    self.place, self.place_alone = self.place.but(**ids), Place().but(**ids)
+                    ids = stage.conversation_id, stage.turn_id
+                    self.place, self.place_alone = self.place.awaiting(*ids), Place().awaiting(*ids)
                 case MessageDelta.NAME:
                     self.said += MessageDelta.model_validate_json(frame.data).text
                 case CommandPrepared.NAME:
@@ -84,7 +82,11 @@ class Retelling:
 
 
 async def reply_to(
-    desk: Desk, principal: Principal, history: History, request: TurnRequest
+    desk: Desk,
+    principal: Principal,
+    history: History,
+    request: TurnRequest,
+    has_left: Callable[[], Awaitable[bool]],
 ) -> AsyncGenerator[Piece, None]:
     """A refusal comes before the first piece."""
     desk.admission.check_room(principal.owner, confirming=len(history.lines) > 1)
@@ -94,7 +96,6 @@ async def reply_to(
         request = request.but(
             conversation_id=place.conversation_id, seen_event_id=place.seen_event_id
         )
-    late_answers = await _late_answers(desk, principal, place)
     notices, notices_told = await _due_notices(desk, principal, attempt)
     retelling, ending = Retelling(place), Piece()
     async with aclosing(take_turn(desk, principal, request, attempt.key)) as batches:
@@ -106,30 +107,37 @@ async def reply_to(
                 break
             yield piece
 
+    late_answers = await _late_answers(desk, principal, retelling.place)
     tenant = desk.config.tenants[principal.owner.tenant]
     language = language_of(request.text or "") or tenant.language
     postscript = retelling.add(
         *([] if retelling.answered else [wording.DELAYED[language]]),
-        *(wording.LATE_ANSWER[language].format(answer=answer) for answer in late_answers),
+        *(wording.LATE_ANSWER[language].format(answer=answer) for answer in late_answers.values()),
         *(
             wording.NOTICE[language].format(at=n.at.astimezone(tenant.timezone), text=n.text)
             for n in notices
         ),
     )
     told = history.answered(retelling.said)
-    places = {told.digest: retelling.place, told.last_reply_digest: retelling.place_alone}
+    places = {
+        told.digest: retelling.place.having_told(*late_answers),
+        told.last_reply_digest: retelling.place_alone,
+    }
     # The turn has happened and must be reported. Without its place the chat only starts afresh.
     with suppress(Refusal):
-        await remember(desk, attempt, places, notices_told)
+        await remember(desk, attempt, places, 0 if await has_left() else notices_told)
     yield Piece(ending.reasoning, ending.content + postscript, last=True)
 
 
-async def _late_answers(desk: Desk, principal: Principal, place: Place) -> list[str]:
-    if not (place.conversation_id and place.delayed_turn_id):
-        return []
-    conversation = await desk.conversation_of(principal, place.conversation_id)
-    entries = await store.latest_entries(desk.reader, conversation, _ENTRIES_SEARCHED)
-    return [e.exchange.answer for e in entries if e.exchange and e.turn_id == place.delayed_turn_id]
+async def _late_answers(desk: Desk, principal: Principal, place: Place) -> dict[str, str]:
+    """By turn. A fault here only leaves them for the next reply."""
+    with suppress(Refusal, DatabaseUnavailable):
+        if place.conversation_id and place.untold:
+            conversation = await desk.conversation_of(principal, place.conversation_id)
+            entries = await store.latest_entries(desk.reader, conversation, _ENTRIES_SEARCHED)
+            answers = {entry.turn_id: entry.exchange.answer for entry in entries if entry.exchange}
+            return {turn: answers[turn] for turn in place.untold if turn in answers}
+    return {}
 
 
 async def _due_notices(

@@ -36,7 +36,7 @@ def reported(step: TurnStep, report: CommandReport) -> Outcome:
         if ended.status is CommandStatus.SUCCEEDED or ended.status.is_in_flight:
             return _went_through(step, ended)
         if task and then and task.is_open and report.refusal is None:
-            return _withdrawn(step, task, then)
+            return _withdrawn(step, task, then, hold_freed=report.hold_freed)
         default = Reason.EXPIRED if ended.status is CommandStatus.EXPIRED else Reason.WITHDRAWN
         return recover(step, task, report.refusal or ended.reason or default, ended)
     return recover(step, task, report.refusal or Reason.SUPERSEDED, None)
@@ -70,10 +70,9 @@ def _went_through(step: TurnStep, command: CommandView) -> Answer:
     return Answer(text)
 
 
-def _withdrawn(step: TurnStep, task: Task, then: Then) -> Outcome:
-    held = task.command is not None and task.command.lock_id is not None
+def _withdrawn(step: TurnStep, task: Task, then: Then, *, hold_freed: bool) -> Outcome:
     task = step.update(task, command=None)
-    if held and then is not Then.SELECT:
+    if hold_freed and then is not Then.SELECT:
         step.remark("released")
     if then is Then.GIVE_UP:
         return give_up(step, task)

@@ -91,6 +91,7 @@ export const t = translator({
   HOSPITAL_UNAVAILABLE: ["医院系统不可用", "the hospital system is unavailable"],
   UNSUPPORTED: ["医院系统不支持", "the hospital system cannot do this"],
   NOT_FOUND: ["不是本人的指令", "not the caller's command"],
+  DETAILS_CHANGED: ["门诊信息已变", "the clinic's details changed"],
   SUPERSEDED: ["已被取代", "superseded"],
   STALE_SELECTION: ["选择已过时", "the selection was stale"],
   BOOKING_IN_FLIGHT: ["另一笔挂号尚无结果", "another booking is unsettled"],
