@@ -12,10 +12,11 @@ import uvloop
 
 from bench import compare, scale
 from bench.frontdesk import Frontdesk
+from bench.interfaces import interfaces
 from bench.workload import open_clinics
 from tests.support.stack import Stack
 
-PARTS = ("idle", "throughput", "latency", "streams", "overload", "stored")
+PARTS = ("idle", "throughput", "latency", "interfaces", "streams", "overload", "stored")
 DEFAULT_PARTS = ["idle", "throughput", "latency"]
 
 
@@ -28,6 +29,8 @@ async def measure(stack, options):
     ours.clinics = await open_clinics(stack)
     if "throughput" in options.parts or "latency" in options.parts:
         await side_by_side(ours, options)
+    if "interfaces" in options.parts:
+        await interfaces(ours)
     for part in ("streams", "overload", "stored"):
         if part in options.parts:
             await getattr(scale, part)(ours, options)
