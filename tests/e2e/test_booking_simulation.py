@@ -13,7 +13,7 @@ AT_ONCE = 50
 MOVES = 6
 
 # Departments and days that no other test depends on, since these fill up.
-DEPARTMENTS = ("中医科", "口腔科", "产科", "肿瘤科")
+DEPARTMENTS = ("肛肠科", "口腔科", "产科", "肿瘤科")
 CHOICES = ("第一个", "第二个", "最后一个", "九点那个", "便宜的", "the first one", "9")
 YES = ("确认", "好的", "confirm")
 ANY_TIME = (

@@ -49,14 +49,10 @@ async def test_with_redis_down_turns_finish(stack, terminal, ledger):
 async def test_with_postgres_down_nothing_is_accepted_or_claimed(stack, terminal, http):
     patient, gateway = terminal(), stack.process("gateway")
 
-    async def is_refused():
-        try:
-            await patient.get("/agent/notes")
-        except Refused:
-            return True
-
     async with stack.paused("postgres"):
-        await eventually(is_refused)
+        # Sent before the gateway can know, so its commit is in doubt, and it is told so.
+        with pytest.raises(Refused, match="OUTCOME_UNKNOWN"):
+            await terminal().say(NOTE)
         with pytest.raises(Refused, match="UNAVAILABLE") as refused:
             await patient.say(NOTE)
         assert refused.value.headers["Retry-After"]

@@ -24,6 +24,7 @@ from frontdesk_service.tokens import Principal, TokenKeys
 from frontdesk_service.tracing import span
 
 WRITE_SECONDS = 8
+SILENT_DATABASE_SECONDS = 4
 
 
 class Desk:
@@ -88,8 +89,9 @@ class Desk:
     async def _measure_backlog(self) -> None:
         at_most = 2 * self.config.limits.outbox_backlog
         try:
-            self.admission.backlog = await store.outbox_backlog(self.service.database, at_most)
-        except DatabaseUnavailable:
+            async with asyncio.timeout(SILENT_DATABASE_SECONDS):
+                self.admission.backlog = await store.outbox_backlog(self.service.database, at_most)
+        except (DatabaseUnavailable, TimeoutError):
             self.admission.backlog = None
 
 
