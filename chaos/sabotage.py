@@ -1,5 +1,6 @@
 """Breaks one guarantee in a scratch copy of the source, to show that the checker can fail."""
 
+import os
 import shutil
 from importlib.resources import files
 
@@ -21,4 +22,6 @@ def sabotaged(name, folder):
     source = path.read_text("utf-8")
     assert source.count(sound) == 1, f"{module} no longer has the line that this breaks"
     path.write_text(source.replace(sound, broken), "utf-8")
-    return {"PYTHONPATH": str(folder)}
+    return {
+        "PYTHONPATH": os.pathsep.join(filter(None, (str(folder), os.environ.get("PYTHONPATH"))))
+    }
