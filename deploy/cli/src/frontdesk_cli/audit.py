@@ -2,8 +2,8 @@
 
 import asyncio
 
+from frontdesk_cli.admin import admin_database
 from frontdesk_cli.failure import Failure
-from frontdesk_cli.settings import admin_database
 from frontdesk_commands.records import AuditEntry
 from frontdesk_commands.store import audit_trail
 

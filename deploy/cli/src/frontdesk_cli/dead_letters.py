@@ -9,8 +9,8 @@ from aiokafka import AIOKafkaProducer
 from aiokafka.errors import KafkaError
 from pydantic import ValidationError
 
+from frontdesk_cli.configured import kafka_settings
 from frontdesk_cli.failure import Failure
-from frontdesk_cli.settings import kafka_settings
 from frontdesk_cli.topics import read_topic
 from frontdesk_events import topics
 from frontdesk_messaging.dead_letters import DeadLetter

@@ -7,10 +7,11 @@ from importlib import import_module
 from redis.asyncio import Redis
 from redis.exceptions import RedisError
 
+from frontdesk_cli.admin import admin_database
+from frontdesk_cli.configured import required, tenant_named
 from frontdesk_cli.failure import Failure
 from frontdesk_cli.schema.topics import SEGMENTS_PER_RETENTION
 from frontdesk_cli.services import SERVICES
-from frontdesk_cli.settings import admin_database, required, tenant_named
 from frontdesk_events.identity import user_key
 from frontdesk_events.topics import INTERNAL_RETENTION
 from frontdesk_gateway.session_cache import cache_key

@@ -1,16 +1,14 @@
 """`frontdesk migrate`: bring the database and the topics up to date. Safe to repeat."""
 
 import asyncio
-import os
 from pathlib import Path
 
-from frontdesk_cli.failure import Failure
-from frontdesk_cli.home import Home
+from frontdesk_cli.configured import kafka_settings, required
 from frontdesk_cli.services import ADMIN_DATABASE_URL, ROLES
+from frontdesk_service.tenants import load_config
 
 
 def run(*, only: str | None) -> int:
-    Home.locate().adopt()
     if only != "topics":
         migrate_database()
     if only != "database":
@@ -29,16 +27,8 @@ def migrate_database() -> None:
 
 def migrate_topics() -> None:
     from frontdesk_cli.schema.topics import create_topics
-    from frontdesk_service.settings import KafkaSettings
-    from frontdesk_service.tenants import load_config
 
-    settings = KafkaSettings(kafka=required("FRONTDESK_KAFKA"))
+    settings = kafka_settings()
     config = load_config(Path(required("FRONTDESK_CONFIG")))
     created = asyncio.run(create_topics(settings, config.tenants))
     print(f"Created topics {', '.join(created)}." if created else "The topics are up to date.")
-
-
-def required(variable: str) -> str:
-    if value := os.environ.get(variable):
-        return value
-    raise Failure(f"{variable} is not set")

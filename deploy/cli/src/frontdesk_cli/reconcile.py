@@ -2,8 +2,9 @@
 
 import asyncio
 
+from frontdesk_cli.admin import admin_database
+from frontdesk_cli.configured import kafka_settings, tenant_named
 from frontdesk_cli.failure import Failure
-from frontdesk_cli.settings import admin_database, kafka_settings, tenant_named
 from frontdesk_cli.topics import read_topic
 from frontdesk_commands import store
 from frontdesk_commands.policy import POLICY

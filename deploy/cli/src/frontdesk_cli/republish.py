@@ -3,8 +3,9 @@
 import asyncio
 from datetime import UTC, datetime
 
+from frontdesk_cli.admin import admin_database
+from frontdesk_cli.configured import tenant_named
 from frontdesk_cli.failure import Failure
-from frontdesk_cli.settings import admin_database, tenant_named
 from frontdesk_commands.republish import republish
 from frontdesk_events import topics
 
