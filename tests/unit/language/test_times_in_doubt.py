@@ -47,3 +47,24 @@ def test_the_next_word_does_not_turn_a_date_into_a_length(text, words):
     found = resolve(text, FRIDAY)
 
     assert found.due.day == 20 and text[slice(*found.spans[0])] == words
+
+
+@pytest.mark.parametrize(
+    ("text", "minutes", "every"),
+    [
+        ("每隔20分钟", 20, (20, "minute")),
+        ("每半小时", 30, (30, "minute")),
+        ("every 45 mins", 45, (45, "minute")),
+        ("两小时后吃药，每8小时一次", 120, (8, "hour")),
+        ("10分钟后开始每天提醒我", 10, (1, "day")),
+    ],
+)
+def test_a_repeat_starts_after_its_countdown_or_else_its_interval(text, minutes, every):
+    found = resolve(text, FRIDAY)
+
+    assert (found.due - FRIDAY).total_seconds() == minutes * 60
+    assert (found.repeat.every, found.repeat.unit) == every
+
+
+def test_a_rate_is_no_repeat():
+    assert resolve("心率每分钟80次", FRIDAY).status == "none"

@@ -87,7 +87,8 @@ def _countdown(parts: Parts) -> timedelta | None:
     if is_countdown(parts):
         return timedelta(seconds=parts["shift"][3])
     every, unit = parts.get("every", (0, "day"))
-    return timedelta(hours=every) if unit == "hour" and not names_day(parts) else None
+    is_short = unit in ("minute", "hour") and not names_day(parts)
+    return timedelta(**{f"{unit}s": every}) if is_short else None
 
 
 def _agreeing_with_weekday(parts: Parts, days: list[tuple[date, date]]) -> list[tuple[date, date]]:

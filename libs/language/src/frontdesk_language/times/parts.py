@@ -3,7 +3,7 @@
 from typing import Literal, TypedDict, cast
 
 Period = Literal["dawn", "early", "morning", "noon", "afternoon", "dusk", "evening", "night"]
-Unit = Literal["hour", "day", "week", "month", "year"]
+Unit = Literal["minute", "hour", "day", "week", "month", "year"]
 Shift = tuple[int, int, int, int]
 """Months, days, working days and seconds."""
 

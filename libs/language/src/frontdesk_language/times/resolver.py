@@ -23,7 +23,7 @@ from frontdesk_language.times.parts import (
 from frontdesk_language.times.phrases import Phrase, is_partly_read, read_phrases
 
 _MORNING_THINGS = re.compile(
-    r"起床|叫醒|闹钟|早[饭餐读会操班]|晨[跑练会]|空腹|抽血|体检|上班|上学|出门|出发"
+    r"起[床来]|叫醒|闹钟|早[饭餐读会操班]|晨[跑练会]|空腹|抽血|体检|上班|上学|出门|出发"
     r"|\b(?:wake|get up|alarm|breakfast|fasting|blood test)\b"
 )
 _EVENING_THINGS = re.compile(
@@ -60,7 +60,9 @@ def resolve_each(text: str, now: datetime, *, given: Parts | None = None) -> lis
     for phrase in listed[:_PHRASES_WEIGHED]:
         # What comes last may cover them all: 周一和周三下午3点, "at 8am and 8pm every day".
         shared = listed[-1].parts
-        if phrase.parts.keys() & {"hour", "period"}:
+        if _shares_the_hour(phrase, listed[-1]):
+            shared = without(shared, {"period"})
+        elif phrase.parts.keys() & {"hour", "period"}:
             shared = without(shared, CLOCK_KEYS | {"period"})
         if names_day(phrase.parts) or names_day(given):
             shared = without(shared, DAY_KEYS)
@@ -68,6 +70,11 @@ def resolve_each(text: str, now: datetime, *, given: Parts | None = None) -> lis
         given = carried_over(resolutions[-1].parts)
     spans = tuple(sorted({*resolutions[0].spans, *(phrase.span for phrase in listed)}))
     return [replace(resolution, spans=spans) for resolution in resolutions]
+
+
+def _shares_the_hour(first: Phrase, last: Phrase) -> bool:
+    """早晚七点 is seven in the morning too."""
+    return first.end == last.start and first.parts.get("period") == "early" and "hour" in last.parts
 
 
 def _resolve(text: str, phrases: list[Phrase], now: datetime, given: Parts) -> Resolution:
@@ -174,7 +181,10 @@ def _adds_to(parts: Parts, more: Parts) -> bool:
         return "lead" not in parts
     if parts.keys() == {"lead"}:
         return True
-    if is_countdown(parts) or is_countdown(more) or parts.keys() & more.keys():
+    if parts.keys() & more.keys():
+        return False
+    if is_countdown(parts) or is_countdown(more):
+        return {"every"} in (parts.keys(), more.keys())  # 两小时后吃药，每8小时一次
         return False
     narrows = ("weeks_ahead" in parts and "weekday" in more) or (
         "day" in more and bool(parts.keys() & {"month", "months_ahead"})

@@ -29,7 +29,7 @@ UNITS = {
 }  # fmt: skip
 REPEAT_UNITS: dict[str, Unit] = {
     "小时": "hour", "天": "day", "日": "day", "周": "week", "星期": "week", "礼拜": "week",
-    "月": "month", "年": "year",
+    "月": "month", "年": "year", "分钟": "minute",
 }  # fmt: skip
 _AMOUNT = rf"\d{{1,3}}\.\d{{1,2}}|{CHINESE_NUMBER}|半"
 _UNIT = "年|季度|(?<=个)月|周|星期|礼拜|天|日|工作日|小时|钟头|(?<=个)钟|h|刻钟|分钟?|min|秒钟?"
@@ -93,8 +93,10 @@ REPEATS: list[Rule] = [
         lambda half: Parts(every=(1, "day"), period="early" if half == "早" else "evening"),
     ),
     ("每?隔一?[天日]", Parts(every=(2, "day"))),
+    ("每[隔过]?半个?小时", Parts(every=(30, "minute"))),
     (
-        f"每隔?({N})?个?(小时|天|日|{WEEK}|月|年)",
+        # 心率每分钟80次 is a rate.
+        f"每[隔过]?({N})?个?((?<!每)分钟|分钟(?=提醒|叫我)|小时|天|日|{WEEK}|月|年)(?:一次)?",
         lambda n, unit: Parts(every=(number(n) or 1, REPEAT_UNITS[unit])),
     ),
     (

@@ -32,6 +32,7 @@ AMOUNTS = {
     "an?|another": 1,
 }
 REPEAT_UNITS: dict[str, Unit] = {
+    "min": "minute",
     "hou": "hour",
     "day": "day",
     "dai": "day",
@@ -125,8 +126,9 @@ LENGTHS: list[Rule] = [
 
 
 REPEATS: list[Rule] = [
+    ("(?:every|each) half(?: an)?[ -]hour", Parts(every=(30, "minute"))),
     (
-        f"(?:every|each) ?(?:(other) |({N}) )?(hour|day|week|month|year)s?",
+        f"(?:every|each) ?(?:(other) |({N}) )?(minute|min|hour|day|week|month|year)s?",
         lambda other, n, unit: Parts(
             every=(2 if other else number(n) or 1, REPEAT_UNITS[unit[:3]])
         ),
