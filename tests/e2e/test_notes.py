@@ -2,6 +2,7 @@ import json
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
+from prometheus_client.parser import text_string_to_metric_families
 from redis.asyncio import Redis
 
 from frontdesk_events.identity import user_key
@@ -47,6 +48,30 @@ async def test_only_its_owner_can_tap_a_note(terminal):
     assert await titles(person) == []
 
 
+async def test_a_tap_completes_the_listed_note_and_no_other(terminal):
+    person = terminal()
+    await person.say("提醒我明天9点验血下午3点取药")
+    first, _ = (await person.say("我的待办")).actions("COMPLETE_NOTE")
+    (done,) = (await person.tap(first)).result["notes"]
+    assert (done["title"], done["status"]) == ("验血", "COMPLETED")
+    assert await titles(person) == ["取药"]
+
+
+async def test_saved_and_undone_notes_are_counted(terminal, stack, http):
+    url = stack.process("quick-note")["healthUrl"].replace("/health/ready", "/metrics")
+
+    async def counts():
+        async with http.get(url) as response:
+            families = text_string_to_metric_families(await response.text())
+        values = {sample.name: sample.value for family in families for sample in family.samples}
+        return values["frontdesk_notes_saved_total"], values["frontdesk_notes_undone_total"]
+
+    person, (saved, undone) = terminal(), await counts()
+    for text in ("提醒我买纱布", "改成买棉签", "提醒我买口罩", "撤销", "我的待办"):
+        await person.say(text)
+    assert await counts() == (saved + 2, undone + 1)
+
+
 async def test_a_new_conversation_changes_the_latest_note_and_can_undo_it(terminal):
     person = terminal()
     (saved,) = (await person.say("提醒我后天上午10点换药")).result["notes"]
@@ -80,3 +105,17 @@ async def test_a_reminder_fires_once_and_never_for_a_deleted_note(terminal):
     (notice,) = await person.notices(2, seconds=8)
     assert notice["kind"] == "REMINDER"
     assert "量血压" in notice["text"]
+
+
+async def test_a_repeating_note_moves_on_once_it_has_reminded(terminal):
+    person = terminal()
+    (saved,) = (await person.say("2秒后提醒我滴眼药，每天")).result["notes"]
+    (notice,) = await person.notices()
+    assert "滴眼药" in notice["text"]
+
+    async def moved():
+        return [n for n in (await person.get("/agent/notes"))["notes"] if n["due"] != saved["due"]]
+
+    (note,) = await eventually(moved)
+    first, second = (datetime.fromisoformat(each["due"]) for each in (saved, note))
+    assert second - first == timedelta(days=1)

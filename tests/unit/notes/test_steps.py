@@ -10,11 +10,12 @@ from frontdesk_events.identity import Owner, Scene
 from frontdesk_events.tasks import TaskSummary
 from frontdesk_events.turns import Focus, Turn
 from frontdesk_notes.changing import change
+from frontdesk_notes.choosing import question_before
 from frontdesk_notes.ending import complete, delete
 from frontdesk_notes.reminding import remind
-from frontdesk_notes.requests import Amend, UndoLast, read_request
+from frontdesk_notes.requests import Amend, Say, UndoLast, read_request
 from frontdesk_notes.taking import take
-from frontdesk_notes.thread import Edit
+from frontdesk_notes.thread import Edit, Page, Question, Thread
 from frontdesk_notes.undoing import undo
 from frontdesk_notes.wording import Wording
 
@@ -73,7 +74,60 @@ def test_each_style_words_the_same_facts_differently():
     assert all("换药" in answer and "按下午理解" in answer for answer in answers)
 
 
-@pytest.mark.parametrize("text", ["确认", "好的", "取消", "第二个", "改成下午", "后天", "取消预约"])
+@pytest.mark.parametrize(
+    ("texts", "answer"),
+    [
+        (
+            "不要删除买菜|别把买菜删了|那条不用改|不要撤销|别改到三点|还没完成|don't delete it",
+            Say("left_alone"),
+        ),
+        ("怎么删除提醒|how do I delete a reminder|can you set reminders?", Say("help")),
+        ("记下了吗|删除买菜了吗|你会提醒我吗|要不要改到三点|is the report done?", Page()),
+    ],
+)
+def test_forbidding_or_asking_about_a_write_makes_none(texts, answer):
+    for text in texts.split("|"):
+        assert read_request(a_turn(text), None, offered=False) == answer, text
+
+
+def asked_which(text):
+    question = Question(edit=Edit(kind="delete"))
+    thread = Thread(
+        conversation_id="c", user_key="u", asked_at=NOON, question=question, shown=("a", "b", "c")
+    )
+    return read_request(a_turn(text), thread, offered=False)
+
+
+@pytest.mark.parametrize(
+    ("text", "ids"),
+    [("第三个", "c"), ("最后一条", "c"), ("the first and third", "ac"), ("第一个和第九个", "")],
+)
+def test_numbers_count_in_the_list_shown(text, ids):
+    assert asked_which(text).ids == tuple(ids)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "不是第一个",
+        "留着第一个",
+        "除了第一个都删掉",
+        "删除倒数第二个",
+        "not the first one",
+        "第一个是几点",
+        "删除第一个，第二个改到周五",
+        "delete the first one and move the second one",
+    ],
+)
+def test_a_number_among_other_business_is_asked_about_before_any_write(text):
+    request = asked_which(text)
+    assert request.ids == ("a", "b", "c")
+    assert question_before(a_turn(), request, saying("提醒我买菜").written, words()).question
+
+
+@pytest.mark.parametrize(
+    "text", ["确认", "好的", "取消", "第二个", "改成下午", "后天", "取消预约", "不要取消", "改了吗"]
+)
 def test_a_booking_keeps_its_words(text):
     assert read_request(a_turn(text, task=TASK), None, offered=True) is None
 

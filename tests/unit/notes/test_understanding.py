@@ -44,6 +44,10 @@ def summary(note):
         ("明天3点开会，不对，4点", "开会"),
         ("明天提醒我买周五的票", "买周五的票"),
         ("明天请假", "请假"),
+        ("could you maybe remind me at 3pm to rest", "rest"),
+        ("明天交表，很重要很紧急", "交表"),
+        ("不是急症，明天买药", "不是急症，买药"),
+        ("明天找👩\u200d⚕️签字", "找👩\u200d⚕️签字"),
         ("don't forget to buy bread and milk", "buy bread and milk"),
     ],
 )
@@ -58,6 +62,10 @@ def test_the_title_is_the_persons_own_words(text, title):
         ("今天下午3点开会，明天9点交表", [("开会", "03-10 15:00"), ("交表", "03-11 09:00")]),
         ("每天早晚刷牙", [("刷牙", "03-11 08:00"), ("刷牙", "03-10 20:00")]),
         ("pills at 8am and 8pm tomorrow", [("pills", "03-11 08:00"), ("pills", "03-11 20:00")]),
+        ("每天早晚七点滴药", [("滴药", "03-11 07:00"), ("滴药", "03-10 19:00")]),
+        ("明天9点验血下午3点取药", [("验血", "03-11 09:00"), ("取药", "03-11 15:00")]),
+        ("明天10点拍片下午取药", [("拍片", "03-11 10:00"), ("取药", "03-11 15:00")]),
+        ("明天9点告诉老王下午3点开会", [("告诉老王下午3点开会", "03-11 09:00")]),
         ("买菜\r\n取快递", [("买菜", None), ("取快递", None)]),
         ("周五和周六下午3点理疗", [("理疗", "03-12 15:00"), ("理疗", "03-13 15:00")]),
         ("不用提醒我开会了，提醒我后天交表", [("交表", "03-12 09:00")]),
@@ -99,6 +107,7 @@ def test_priority_comes_from_words_and_else_from_the_due_time(text, priority):
         ("我明天有什么事？", ListNotes(TOMORROW, TOMORROW)),
         ("what's on tomorrow", ListNotes(TOMORROW, TOMORROW)),
         ("show my notes", ListNotes()),
+        ("还有哪些待办没完成", ListNotes()),
         ("改到下午四点", ChangeNote(Which(), time_words="下午四点")),
         ("把交报告改到周五", ChangeNote(Which("交报告"), time_words="周五")),
         ("推迟一小时", ChangeNote(Which(), time_words="推迟一小时")),
@@ -106,7 +115,19 @@ def test_priority_comes_from_words_and_else_from_the_due_time(text, priority):
         ("move the dentist to Friday", ChangeNote(Which("dentist"), time_words="Friday")),
         ("交报告完成了", CompleteNote(Which("交报告"))),
         ("mark the report as done", CompleteNote(Which("report"))),
-        ("删除第二条", DeleteNote(Which(position=2))),
+        ("删除第二条", DeleteNote(Which(positions=(2,)))),
+        ("删掉第一条和第三条", DeleteNote(Which(positions=(1, 3)))),
+        ("delete 2", DeleteNote(Which(positions=(2,)))),
+        ("呃，撤销👍", Undo()),
+        ("记错了，撤销", Undo()),
+        ("no, delete it", DeleteNote(Which())),
+        ("嗯那个把它挪到周五吧谢谢", ChangeNote(Which(), time_words="周五吧")),
+        ("能把买菜删掉吗", DeleteNote(Which("买菜"))),
+        ("um, remove milk from my list please", DeleteNote(Which("milk"))),
+        ("make it 11 instead", ChangeNote(Which(), time_words="at 11")),
+        ("WHAT'S ON MY CALENDAR TOMORROW", ListNotes(TOMORROW, TOMORROW)),
+        ("片子拿到了", CompleteNote(Which("片子拿"))),
+        ("I bought the milk", CompleteNote(Which("bought milk"))),
         ("取消明天的提醒", DeleteNote(Which(first=TOMORROW, last=TOMORROW))),
         ("不要提醒我吃药", DeclineNote(Which("吃药"))),
         ("撤销", Undo()),
@@ -126,6 +147,15 @@ def test_words_about_stored_notes_give_their_intent(text, intent):
         "明天换到3号床",
         "change the dressing at 5pm",
         "set up a meeting for Monday",
+        "提醒我不要改剂量",
+        "明天问护士床位改了吗",
+        "你能提醒我明天吃药吗",
+        "提醒我问医生怎么改药量",
+        "put stamps on my list",
+        "明天9点开会提醒我",
+        "周五交论文，还没做完",
+        "今晚把没做完的表做完",
+        "提醒我看看报告出了吗",
     ],
 )
 def test_a_task_that_sounds_like_a_command_is_a_note(text):
@@ -148,9 +178,7 @@ STORED = [
         ("明天的报告", [0]),
         ("买牛肉", []),
         ("calling dr li", [3]),
-        ("第三个", [2]),
-        ("第九个", []),
-        ("最后一条", [3]),
+        ("报告拿", [1]),
         ("所有提醒", [0, 1, 2, 3]),
     ],
 )
@@ -183,6 +211,11 @@ def test_a_draft_can_be_given_up_and_ignores_other_business():
     draft = stored_draft("2月30日复查")
     assert complete_draft(draft, "算了", NOW) == Abandoned()
     assert complete_draft(draft, "明天下午去银行", NOW) is None
+
+
+def test_a_chore_that_opens_with_delete_is_a_note_unless_one_matches():
+    assert dry_run("delete old photos tomorrow", NOW)["title"] == "delete old photos"
+    assert read_intent("delete the meeting tomorrow", NOW).or_tasks == ()
 
 
 def test_the_dry_run_refuses_an_illegal_date():

@@ -44,7 +44,8 @@ def question_before(
     edit, which = request.edit, request.which
     if not notes:
         return not_found(say)
-    if request.sure or (len(notes) == 1 and which.position is None):
+    # With no list to count in, 第二条 could be any note.
+    if request.sure or (len(notes) == 1 and not (which.positions or which.roundabout)):
         return None
     shown = tuple(notes[: turn.scene.max_items])
     lines, hidden = [say.note(note.content) for note in shown], len(notes) - len(shown)
@@ -65,7 +66,9 @@ def question_before(
         answer,
         shown=shown,
         actions=say.buttons(shown, () if edit.kind == "change" else (edit.kind,)),
-        question=Question(edit=edit, among=replace(which, position=None) if hidden else None),
+        question=Question(
+            edit=edit, among=replace(which, positions=(), roundabout=False) if hidden else None
+        ),
     )
 
 

@@ -22,8 +22,7 @@ async def meant(unit: UnitOfWork, turn: Turn, request: Amend) -> list[StoredNote
     elif which.is_latest:
         found = await _spoken_of(unit, turn, request)
     else:
-        # With no list to count in, 第二条 could be any note.
-        found = await _by_words(unit, turn, Which() if which.position else which)
+        found = await _by_words(unit, turn, which)
     return [note for note in found if note.is_open] or found[:1]
 
 

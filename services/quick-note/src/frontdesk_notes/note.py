@@ -16,7 +16,13 @@ MAX_AT_ONCE = 200
 JUST_REMINDED = timedelta(hours=2)
 """For this long, 做完了 and 推迟十分钟 are about the reminder that came."""
 
-_FREQUENCIES = {"hour": "HOURLY", "day": "DAILY", "week": "WEEKLY", "month": "MONTHLY"}
+_FREQUENCIES = {
+    "minute": "MINUTELY",
+    "hour": "HOURLY",
+    "day": "DAILY",
+    "week": "WEEKLY",
+    "month": "MONTHLY",
+}
 _WEEKDAYS = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
 
 

@@ -21,6 +21,7 @@ from frontdesk_notes.understanding import (
     Intent,
     ListNotes,
     NoteReading,
+    Remark,
     TakeNotes,
     Undo,
     Which,
@@ -78,6 +79,11 @@ class Amend:
 Request = Take | Say | Show | Page | UndoLast | Amend
 
 _A_DRAFT = Draft("\0", Parts(days_ahead=1))
+_TO_A_REMARK: dict[str, Request] = {
+    "forbids": Say("left_alone"),
+    "asks_how": Say("help"),
+    "asks_whether": Page(),
+}
 
 
 def read_request(turn: Turn, thread: Thread | None, *, offered: bool) -> Request | None:
@@ -103,7 +109,7 @@ def _new(words: str, intent: TakeNotes) -> Take | Say:
 
 
 def _command(turn: Turn, intent: Intent, thread: Thread | None, asked: Question | None) -> Request:
-    otherwise = None
+    otherwise: Take | Say | None = None
     match intent:
         case TakeNotes():
             return Take(intent.notes)
@@ -111,10 +117,13 @@ def _command(turn: Turn, intent: Intent, thread: Thread | None, asked: Question 
             return Page(first=intent.first, last=intent.last)
         case Undo():
             return UndoLast(thread.asked_at if thread and asked and asked.drafts else None)
+        case Remark():
+            return _TO_A_REMARK[intent.kind]
         case DeclineNote():
             edit, otherwise = Edit(kind="delete"), Say("dropped")
         case DeleteNote():
             edit = Edit(kind="delete")
+            otherwise = Take(intent.or_tasks) if intent.or_tasks else None
         case CompleteNote():
             edit = Edit(kind="complete")
         case ChangeNote():
@@ -129,10 +138,12 @@ def _command(turn: Turn, intent: Intent, thread: Thread | None, asked: Question 
             assert_never(intent)
     which = intent.which
     if thread and thread.shown:
-        if which.position is not None:
-            return Amend(edit, ids=thread.at(which.position))
-        is_of_list = which.is_latest or (
-            which == Which(everything=True) and not _is_cut_short(asked)
+        if which.positions:
+            return Amend(edit, ids=thread.at(which.positions), sure=True)
+        is_of_list = (
+            which.is_latest
+            or which.roundabout
+            or (which == Which(everything=True) and not _is_cut_short(asked))
         )
         if asked and (asked.listed or asked.edit) and is_of_list:
             return Amend(edit, which, thread.shown)
@@ -151,6 +162,8 @@ def _is_about_notes(turn: Turn, words: str, intent: Intent, asked: Question | No
         return False
     if turn.focus.task is None or isinstance(intent, ListNotes | TakeNotes):
         return True
+    if isinstance(intent, Remark):
+        return bool(asked and asked.edit)
     return bool(intent.which.words or (asked and (asked.listed or asked.edit)))
 
 
@@ -190,8 +203,13 @@ def _answer(
         return question.more
     if not isinstance(intent, TakeNotes) or ASKING.search(words):
         return None
-    if number := _number(words, turn):
-        return Show(thread.at(number))
+    if numbers := _numbers(words, turn):
+        # A number that this list lacks may be in the booking's.
+        ids = thread.at(numbers)
+        return Show(ids) if ids or not turn.focus.task else None
+    is_timed = any(note.when.spans for note in intent.notes)
+    if not (is_timed or turn.focus.task) and read_which(words, turn.now).roundabout:
+        return Say("help")
     if _bare_time(turn) and not turn.focus.task and (days := visit_days(words, turn.now)).first:
         return Page(first=days.first, last=days.last)  # 那后天呢
     return None
@@ -210,19 +228,21 @@ def _to_edit(
         return Amend(edit, ids=thread.shown, sure=True)
     if not isinstance(intent, TakeNotes) or ASKING.search(words):
         return None
-    if number := _number(words, turn):
-        return Amend(edit, ids=thread.at(number))
+    if numbers := _numbers(words, turn):
+        return Amend(edit, ids=thread.at(numbers), sure=True)
     which = read_which(words, turn.now)
     if which.is_latest or question.sure_of:
         return None
+    if which.roundabout:
+        return Amend(edit, which, thread.shown)
     wider = question.among and replace(which, words=f"{question.among.words} {which.words}")
     return Amend(edit, which, thread.shown, wider, otherwise=_new(words, intent))
 
 
-def _number(words: str, turn: Turn) -> int | None:
-    if found := cues.NUMBER.fullmatch(words):
-        return parse_number(found[1])
-    return read_which(words, turn.now).position
+def _numbers(words: str, turn: Turn) -> tuple[int, ...]:
+    if (found := cues.NUMBER.fullmatch(words)) and (number := parse_number(found[1])):
+        return (number,)
+    return read_which(words, turn.now).positions
 
 
 def _to_draft(

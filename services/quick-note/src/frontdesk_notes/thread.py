@@ -71,9 +71,8 @@ class Thread(Model):
         is_distinct = question.drafts and question.drafts[0].title and not turn.focus.task
         return question if turn.focus.awaiting == ROUTE or is_distinct else None
 
-    def at(self, number: int) -> tuple[str, ...]:
-        """The note shown under that number, if there was one. -1 is the last."""
-        if number == -1:
-            return self.shown[-1:]
-        index = number - self.first_number
-        return self.shown[index : index + 1] if index >= 0 else ()
+    def at(self, numbers: tuple[int, ...]) -> tuple[str, ...]:
+        """The notes shown under those numbers; none, if one was not shown. -1 is the last."""
+        shown = dict(enumerate(self.shown, self.first_number))
+        wanted = dict.fromkeys(max(shown, default=0) if n == -1 else n for n in numbers)
+        return tuple(shown[n] for n in wanted) if wanted.keys() <= shown.keys() else ()

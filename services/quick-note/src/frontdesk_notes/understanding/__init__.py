@@ -16,6 +16,7 @@ from frontdesk_notes.understanding.matching import Which, matching_notes, read_w
 from frontdesk_notes.understanding.notes import NoteReading, read_notes
 from frontdesk_notes.understanding.preview import dry_run, preview
 from frontdesk_notes.understanding.priority import priority_of
+from frontdesk_notes.understanding.remarks import Remark
 
 __all__ = [
     "Abandoned",
@@ -27,6 +28,7 @@ __all__ = [
     "Intent",
     "ListNotes",
     "NoteReading",
+    "Remark",
     "TakeNotes",
     "Undo",
     "Which",

@@ -17,7 +17,7 @@ _GIVES_UP = re.compile(
     r"|\b(?:never ?mind|forget (?:about )?it|cancel(?: it| that)?|drop it|no|thanks|ok)\b)+"
 )
 _AROUND_AN_ANSWER = re.compile(
-    r"那就?|就|[改换][成到为]|应该|我?是说|我?说错了|不好意思|抱歉|是|的|好了|\W"
+    r"那就?|就|还是|时间|不对|错了|[改换][成到为]|应该|我?是说|我?说错了|不好意思|抱歉|是|的|好了|\W"
     r"|\b(?:make|change|move|it|that|to|i|meant?|sorry|then|instead|oh|no|actually|let's|say|the"
     r"|one)\b"
 )

@@ -9,6 +9,7 @@ from frontdesk_language.times import resolve, visit_days
 from frontdesk_notes.understanding.matching import Which, read_which
 from frontdesk_notes.understanding.notes import NoteReading, declines, read_notes
 from frontdesk_notes.understanding.priority import stated_priority
+from frontdesk_notes.understanding.remarks import Remark, read_remark
 from frontdesk_notes.understanding.titles import ASKING, title_of
 
 
@@ -48,6 +49,8 @@ class CompleteNote:
 @dataclass(frozen=True, slots=True)
 class DeleteNote:
     which: Which
+    or_tasks: tuple[NoteReading, ...] = ()
+    """What "delete old photos tomorrow" asks for when no note matches."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +58,9 @@ class Undo:
     pass
 
 
-Intent = TakeNotes | DeclineNote | ListNotes | ChangeNote | CompleteNote | DeleteNote | Undo
+Intent = (
+    TakeNotes | DeclineNote | ListNotes | ChangeNote | CompleteNote | DeleteNote | Undo | Remark
+)
 
 _LONGEST_COMMAND = 120
 """A longer text is a note."""
@@ -65,9 +70,18 @@ def _any_of(*patterns: str) -> tuple[re.Pattern[str], ...]:
     return tuple(re.compile(pattern) for pattern in patterns)
 
 
-_POLITE = re.compile(
-    r"(?:[ ,]|请|麻烦你?|帮我|给我|我想|我要|那就|(?:please|can you|could you|ok|actually)\b)*"
+_SPOKEN = re.compile(
+    r"(?:[ ,.。!]|[嗯呃哦啊]|那个(?=[ ,把帮请我])|好的|对了|你好|请|麻烦|你(?=[帮给把能可])"
+    r"|(?:不对|算了|不用了|[记说]?错了|不好意思|抱歉)(?=[ ,]*[^ ,吧啊呀])"
+    r"|(?:no|sorry|oops|wait|that's wrong)(?=,)"
+    r"|帮我|给我|我想|我要|那就|(?P<may>能不能|可不可以|能|可以)"
+    r"|(?:please|can you|could you|ok|okay|actually|um+|uh|oh|hey|so|just)\b)*+"
+    r"(?P<command>.*?)(?(may)吗?)"
+    r"(?:[ ,.。!?~\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]|[啊呀哦]|来着|谢谢你?|[好行]吗|可以吗"
+    r"|\b(?:please|thanks|thank you|instead)\b)*"
 )
+"""A command among the fillers, courtesies and emoji that come with it."""
+_READS_OR_REMOVES = re.compile(r"(?:what|which|any|do i have|is there|show|read|delete|remove)")
 _ITEMS = "(?:提醒|待办|备忘录?|笔记|记事|日程|安排|任务|记录|事情?|计划)"
 _ITEMS_EN = "(?:notes?|reminders?|to-?dos?|to-?do list|tasks?|schedule|agenda|list|calendar|plans?)"
 _UNDO = re.compile(
@@ -89,7 +103,7 @@ _LIST = re.compile(
     rf"(?:my|any|all|the|what) .*{_ITEMS_EN}\b"
     rf"|^(?:(?:show|list|what|any|my) ){{1,2}}{_ITEMS_EN}\b"
     r"|^what(?:'s| is) (?:on|due|planned|coming up|scheduled)\b"
-    r"|^what (?:do|have|did) i (?:have|got|need to do|note)|^(?:do i have )?anything\b"
+    r"|^what (?:do|have|did) i (?:have|got|need to do|note)|^(?:do i have |is there )?anything\b"
 )
 _CHANGE = _any_of(
     r"(?P<which>.*?)改(?:一下|个?时间)[,: ]*(?P<new>.+)",
@@ -115,7 +129,7 @@ NO_TIME = re.compile(
     r"(?:time|date|deadline)\b"
 )
 _DELETE = _any_of(
-    r"(?:删除|删掉|删了|删去|移除|清空|清除|去掉)(?P<which>.*)",
+    r"(?:删除|删掉|删了|删去|删(?=第)|移除|清空|清除|去掉)(?P<which>.*)",
     rf"(?:取消|撤销|关掉|关闭)(?P<which>.*(?:{_ITEMS}|[那这][条个]|第.[条个]).*|.*的.*)",
     r"(?P<which>.+?)(?:删除|删掉|删了|去掉|取消掉|取消(?=[了吧]|$)|不要了)[了吧]*",
     r"(?:delete|erase|discard)(?P<which>\b.*)",
@@ -128,10 +142,13 @@ _COMPLETE = _any_of(
     r"完成(?P<which>第.+|.*[那这][条个].*)",
     r"(?P<which>.*已经.+)[了啦]",
     r"(?P<which>.+)[完好过]了",
+    r"(?P<which>.*[拿取领买])[到回]来?了",
     r"(?:mark|tick|check|set)(?P<which> .*?)(?: as| to)? (?:done|complete|completed|finished|off)",
     r"(?:i(?:'ve| have|'m| am)? )?(?:already |just )?"
     r"(?:done with|finished|completed|tick off|check off|cross off|did)(?P<which>\b.*)",
     r"i(?:'ve| have)? already (?P<which>.+)",
+    r"i(?:'ve| have)? (?:just )?"
+    r"(?P<which>(?:bought|paid|took|sent|called|emailed|collected|picked up|submitted) .+)",
     rf"complete(?P<which> (?:it|that|.*\b(?:{_ITEMS_EN}|one)\b.*))",
     r"(?P<which>.*?)(?:'s | is | are |^)(?:done|finished|completed?)",
 )
@@ -143,17 +160,16 @@ _NOT_YET = re.compile(
     r"[没未别快]|不[要用能]|[要得需]|之?前|吗|\b(?:not|don't|must|need|should|get|by)\b|n't\b"
 )
 _EMPTIES = re.compile(r"清空|clear (?:my|the) ")
-_KEEPS = re.compile(r"(?:别|不要|不用|不能|没有?)再?(?:把.*)?[删改取]|\b(?:don't|do not)\b")
+_DENIES = re.compile(r"(?:别|不要|不用|不能|没有?)再?(?:把.*)?[删改取]|\b(?:don't|do not)\b")
+_A_CHORE = re.compile(rf"(?:delete|erase|discard) (?!.*\b(?:the|my|it|that|one|{_ITEMS_EN})\b)")
 
 
 def read_intent(text: str, now: datetime) -> Intent:
     """Whatever is not plainly about existing notes is a new note: that is the harmless mistake."""
-    folded = normalise(text).rstrip(" .。!?~")
-    opening = _POLITE.match(folded)
-    start = opening.end() if opening else 0
-    command = folded[start:]
-    if len(command) <= _LONGEST_COMMAND and not ASKING.search(command):
-        typed = text[start : len(folded)]
+    text = text.strip()
+    command = normalise(text)
+    if len(text) <= _LONGEST_COMMAND and (spoken := _SPOKEN.fullmatch(command)):
+        command, typed = spoken["command"], text[slice(*spoken.span("command"))]
         if intent := _about_stored_notes(command, typed, now):
             return intent
     notes = read_notes(text, now)
@@ -163,13 +179,16 @@ def read_intent(text: str, now: datetime) -> Intent:
 
 
 def _about_stored_notes(command: str, typed: str, now: datetime) -> Intent | None:
+    asking = ASKING.search(command)
+    if asking and not (asking["place"] and _READS_OR_REMOVES.match(command)):
+        return read_remark(command)
     if _UNDO.fullmatch(command):
         return Undo()
     days = visit_days(command, now)
     if _LIST.search(command) or _LIST.search(without_spans(command, days.spans)):
         return ListNotes(days.first, days.last)
-    if _KEEPS.search(command):
-        return None
+    if (remark := read_remark(command)) or _DENIES.search(command):
+        return remark
     if NO_TIME.search(command) and len(NO_TIME.sub("", command).strip("了吧 ")) == 0:
         return ChangeNote(Which(), clears_time=True)
     if (found := _first(_COMPLETE, command)) and _reports(command, now):
@@ -178,12 +197,16 @@ def _about_stored_notes(command: str, typed: str, now: datetime) -> Intent | Non
         return change
     if found := _first(_DELETE, command):
         which = read_which(found["which"], now)
+        if which.first and _A_CHORE.match(command):
+            return DeleteNote(which, read_notes(typed, now))
         return DeleteNote(replace(which, everything=True) if _EMPTIES.match(command) else which)
     return None
 
 
 def _change(found: re.Match[str], typed: str, now: datetime) -> ChangeNote | None:
     which, new = read_which(found["which"], now), typed[slice(*found.span("new"))]
+    if new.isdecimal() and found.string.isascii():
+        new = f"at {new}"  # "make it 10"
     when = resolve(new, now)
     if _BY_A_LENGTH.match(found["new"]) or (when.spans and len(title_of(new, when.spans)) <= 1):
         return ChangeNote(which, time_words=new)

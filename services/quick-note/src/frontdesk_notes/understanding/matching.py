@@ -10,20 +10,36 @@ from frontdesk_language.text import normalise, without_spans
 from frontdesk_language.times import Parts, resolve, visit_days
 
 _POSITION = re.compile(
-    rf"第({CHINESE_UNDER_100})[个条项件]|\b({ENGLISH_ORDINAL})(?: one| note| reminder|$)"
-    r"|(?:number |#)(\d\d?)\b"
+    rf"第({CHINESE_UNDER_100})(?:[个条项件]|(?=[和、, ]?第))"
+    rf"|\b({ENGLISH_ORDINAL})(?: ones?| notes?| reminders?|$|(?=,| and ))"
+    r"|(?:number |#)(\d\d?)\b|^ ?(\d\d?)$"
     r"|最后一[个条项件]"
+)
+_ROUNDABOUT = re.compile(
+    r"除了|[以之]外|不是|留[着下]|保留|\b(?:not|except|but|apart from|keep (?:the|number))\b"
+)
+_BESIDE_A_POSITION = re.compile(
+    r"[\W和跟与都就是要选嗯呃]|还有|谢谢|\b(?:and|both|um|uh|thanks|s)\b"
 )
 _EVERYTHING = re.compile(r"所有的?|全部的?|全都|都$|\b(?:all(?: of)?|everything)\b")
 _FILLER = re.compile(
-    r"请|麻烦|帮我|给我|提醒我?|待办|备忘录?|笔记|日程|记录|刚才|刚刚|上一[个条]"
+    r"请|麻烦|帮我|给我|提醒我?|待办|备忘录?|笔记|记事|日程|记录|刚才|刚刚|上一[个条]"
     r"|[这那]一?[个条件项]事?|已经|一下|时间|事情"
     r"|^[我把将]+|[把的了吧啊它]|事$"
     r"|\b(?:please|the|my|an?|that|this|it|one|last|about|to|for|of|me|i|notes?|reminders?|tasks?"
-    r"|time|as)\b"
+    r"|time|as|(?:from|on|in) (?:my|the) list|from)\b"
 )
 _TERM = re.compile(r"[a-z0-9]+|[^\W\da-z_]")
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ed|e?s|e)$")
+_SAME_VERB = {
+    "拿": "取",
+    "领": "取",
+    "bought": "buy",
+    "paid": "pay",
+    "took": "take",
+    "sent": "send",
+    "submitted": "submit",
+}
 _LEAST_SHARE = 0.6
 _PERIOD_HOURS = {
     **dict.fromkeys(("dawn", "early", "morning"), range(12)),
@@ -38,13 +54,15 @@ class Which:
     """The words that say which note. With none of them, the note last spoken of is meant."""
 
     words: str = ""
-    position: int | None = None
+    positions: tuple[int, ...] = ()
     """In the list last shown, from 1; -1 is the last."""
     first: date | None = None
     last: date | None = None
     everything: bool = False
     hours: tuple[int, ...] = ()
     """The hours of the day that 下午那个 or 9点的 allows."""
+    roundabout: bool = False
+    """除了第一个 and 第一个是几点 name a note that may not be meant, so the person is asked."""
 
     @property
     def is_latest(self) -> bool:
@@ -53,14 +71,18 @@ class Which:
 
 def read_which(text: str, now: datetime) -> Which:
     folded = normalise(text)
-    if found := _POSITION.search(folded):
-        return Which(position=parse_number("".join(found.groups(""))) or -1)
+    if _ROUNDABOUT.search(folded):
+        return Which(roundabout=True)
+    if numbers := _POSITION.findall(folded):
+        if _BESIDE_A_POSITION.sub("", _FILLER.sub(" ", _POSITION.sub(" ", folded).strip())):
+            return Which(roundabout=True)
+        return Which(positions=tuple(parse_number("".join(n)) or -1 for n in numbers))
     days = visit_days(folded, now)
     hours = _hours(resolve(folded, now).parts)
     folded = without_spans(folded, days.spans if days.first or hours else ())
     folded, everything = _EVERYTHING.subn(" ", folded.strip())
     words = " ".join(re.sub(r"'s\b|\W", " ", _FILLER.sub(" ", folded.strip())).split())
-    return Which(words, None, days.first, days.last, bool(everything), hours)
+    return Which(words, (), days.first, days.last, bool(everything), hours)
 
 
 def _hours(parts: Parts) -> tuple[int, ...]:
@@ -73,11 +95,8 @@ def _hours(parts: Parts) -> tuple[int, ...]:
 def matching_notes(which: Which, notes: Sequence[tuple[str, datetime | None]]) -> list[int]:
     """Indexes of the best matches among (title, local due time) pairs. Several means ask which.
 
-    For a position, pass the notes as they were shown. `is_latest` matches them all.
+    Without words or a time, they all match.
     """
-    if which.position is not None:
-        index = which.position - 1 if which.position > 0 else len(notes) - 1
-        return [index] if 0 <= index < len(notes) else []
     wanted = terms_of(which.words)
     scores = {
         index: _score(wanted, terms_of(_FILLER.sub(" ", normalise(title))))
@@ -90,7 +109,7 @@ def matching_notes(which: Which, notes: Sequence[tuple[str, datetime | None]]) -
 
 
 def terms_of(words: str) -> set[str]:
-    return {_ENDING.sub("", term) for term in _TERM.findall(words)}
+    return {_ENDING.sub("", _SAME_VERB.get(term, term)) for term in _TERM.findall(words)}
 
 
 def _score(wanted: set[str], title: set[str]) -> float:

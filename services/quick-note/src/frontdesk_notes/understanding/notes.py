@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import pairwise
 
 from frontdesk_language.text import Span, normalise
 from frontdesk_language.times import Parts, Resolution, carried_over, resolve, resolve_each
@@ -26,7 +27,8 @@ _DECLINES = re.compile(
     r"(?:remind|note|save|write)"
     r"|\b(?:don't|do not) (?:need|want|set) (?:an? |the )?(?:reminder|note)"
 )
-_NOT_A_TASK = re.compile("结束|开始|截止|到期|为止|就行|ends?|starts?")
+_QUOTES_A_TIME = re.compile("告诉|通知|确认|[问说约订 ]")
+_NOT_A_TASK = re.compile("结束|开始|截止|到期|为止|就行|到达?|ends?|starts?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,16 +122,28 @@ def _starts_a_note(clause: _Stretch, last: _Stretch, firm: bool) -> bool:
     return clause.timed and last.timed and not clause.asks
 
 
+def _breaks(folded: str, phrases: list[Phrase]) -> Iterator[tuple[int, int, bool]]:
+    """Where a clause ends, where the next starts, and whether the break is firm."""
+    for found in _BREAK.finditer(folded):
+        if not any(phrase.start <= found.start() < phrase.end for phrase in phrases):
+            yield found.start(), found.end(), bool(found["firm"])
+    # Dictated Chinese has no commas, and each task follows its hour: 9点抽血下午3点取报告.
+    for before, phrase in pairwise(phrases):
+        is_later = "hour" in phrase.parts or phrase.parts.get("period") in ("afternoon", "evening")
+        has_hours = "hour" in before.parts and is_later
+        is_quoted = _QUOTES_A_TIME.search(folded, before.end, phrase.start)
+        if has_hours and not (is_quoted or phrase.link or before.describes or phrase.describes):
+            yield phrase.start, phrase.start, False
+
+
 def _clauses(folded: str, phrases: list[Phrase]) -> Iterator[tuple[Span, bool]]:
     """Each clause, and whether a firm break came before it."""
     start, firm, count = 0, False, 0
-    for found in _BREAK.finditer(folded):
-        if any(phrase.start <= found.start() < phrase.end for phrase in phrases):
-            continue
-        if found.start() > start:
-            yield (start, found.start()), firm
+    for left, right, is_firm in sorted(_breaks(folded, phrases)):
+        if left > start:
+            yield (start, left), firm
             firm, count = False, count + 1
-        start, firm = found.end(), firm or bool(found["firm"])
+        start, firm = right, firm or is_firm
         if count == MAX_CLAUSES:
             break
     if start < len(folded) or not count:

@@ -4,7 +4,13 @@ from datetime import datetime
 from typing import Any
 
 from frontdesk_language.times import Resolution, resolve
-from frontdesk_notes.understanding.intents import ChangeNote, DeclineNote, TakeNotes, read_intent
+from frontdesk_notes.understanding.intents import (
+    ChangeNote,
+    DeclineNote,
+    DeleteNote,
+    TakeNotes,
+    read_intent,
+)
 
 
 def dry_run(text: str, now: datetime) -> dict[str, Any]:
@@ -14,7 +20,7 @@ def dry_run(text: str, now: datetime) -> dict[str, Any]:
     """
     title = priority = when = None
     match read_intent(text, now):
-        case TakeNotes(notes=(note, *_)):
+        case TakeNotes(notes=(note, *_)) | DeleteNote(or_tasks=(note, *_)):
             title, when, priority = note.title or None, note.when, note.priority
         case ChangeNote(time_words=str(words)):
             when = resolve(words, now)

@@ -7,7 +7,7 @@ from frontdesk_language.text import normalise
 
 _SOON = timedelta(hours=48)
 _NOT = r"(?:不是?[太很怎么]{0,2}|\b(?:not|isn't) (?:very |that |so )?)"
-_RELAXED = re.compile(rf"{_NOT}(?:紧急|着?急(?!诊)|urgent)|\bno (?:rush|hurry)\b")
+_RELAXED = re.compile(rf"{_NOT}(?:紧急|着?急(?![诊症救])|urgent)|\bno (?:rush|hurry)\b")
 _MINOR = re.compile(
     rf"{_NOT}(?:重要|要紧|important)|有空再?|低优先级|优先级低|\b(?:unimportant|low priority)\b"
 )
@@ -22,7 +22,7 @@ _LABEL = "|".join(p.pattern for p in (_RELAXED, _MINOR, _URGENT, _IMPORTANT, _LA
 PRIORITY_WORDS = re.compile(
     r"(?:(?:这个|这件?事)?(?:很|非常|特别|十分|比较)?"
     r"|\b(?:it's |it is |this is )?(?:very |really )?)"
-    rf"(?:{_LABEL})(?:(?:且|又|但是?|,? (?:and|but) )(?:{_LABEL}))?(?:的事)?"
+    rf"(?:{_LABEL})(?:(?:且|又|但是?|也?很|,? (?:and|but) )(?:{_LABEL}))?(?:的事)?"
     r"(?=$|记得|别忘|提醒|[ ]*[,.。:;!、)])"
 )
 """A priority said as a label, which is no part of a title; 重要会议 keeps its words."""

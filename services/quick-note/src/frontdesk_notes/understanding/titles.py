@@ -10,6 +10,7 @@ from frontdesk_notes.understanding.priority import PRIORITY_WORDS
 MAX_TITLE = 200
 
 _CUT = "\0"  # normalised text never holds it
+_EMOJI_JOINER = "\u200d"
 _PLEASE = (
     "(?:请你?|麻烦你?|帮我|帮忙|给我|替我|你|能不能|可不可以"
     "|可以|能|再|也|还要|顺便|到时候?|一定要?|千万|记得){0,4}"
@@ -20,21 +21,21 @@ ASKING = re.compile(
     r"|(?:设置?|定|加|添加|新建|创建|建|记)一?[个条]?(?:提醒|闹钟|待办|备忘录?|日程|任务|笔记)"
     r"|(?:别|不要|不能)忘[了记]了?|(?<![登笔日标忘不])记[得住着]|随口记)"
     r"|(?:[加记写][到进入在]|添加到)(?:我的)?(?:待办|备忘录?|日程|日历)(?:事项|清单)?[里上中]?"
-    r"|\b(?:(?:can|could|would|will) you )?(?:please )?"
+    r"|\b(?:(?:can|could|would|will) you )?(?:(?:please|just|maybe|like|also) )*"
     r"(?:remind me|(?:don't|dont|do not) (?:let me )?forget"
     r"|(?:set(?: up)?|add|create|make|take|leave) (?:me )?(?:an? )?(?:new )?"
     r"(?:reminder|note|alarm|task|to-?do)"
     r"|note to self|(?:jot|write|note) (?:it |this |that )?down)\b"
-    r"|\b(?:to|on|in) my (?:to-?do list|to-?dos?|list|notes|reminders|calendar)\b"
+    r"|(?P<place>\b(?:to|on|in) my (?:to-?do list|to-?dos?|list|notes|reminders|calendar)\b)"
 )
 _EDGE = r"[\s\0,.。;:!?、~…-]"
 _OPENING = re.compile(
     rf"(?:{_EDGE}|(?:你好|好的|嗯|哦|呃|吧(?!台)|对了|那个|另外|还有|然后|以及|并且|就是|麻烦"
     r"|请(?![假客教])|帮我(?:记|把)?|把(?=.*\0$)"
     rf"|我们?(?={_EDGE}*(?:\0|要|得|需要|想|打算))"
-    r"|(?:一定|还|也|都|就)?(?:需要|要(?![求点])|得(?!到))|必须|打算|想要?(?![办法])|有个"
+    r"|(?:一定|还|也|都|就)?(?:需要|要(?![求点])|得(?!到))|必须|打算|想要?(?![办法])|有个(?!会\0)"
     r"|的(?![确士])"
-    r"|[再就都](?=[去来做\0])|不对|不是|是(?=\0)|(?:提醒|备忘录?|待办|记录?)(?=[:\0 ]))"
+    r"|[再就都](?=[去来做\0])|不对|不?是(?=[\0, ])|(?:提醒|备忘录?|待办|记录?)(?=[:\0 ]))"
     r"|(?:hi|hey|um+|uh|so|ok|okay|please|also|and|then|to|that|about|of|for|remember"
     r"|(?:i |we )?(?:need|have|want|got) to|i must"
     r"|i should|i have(?: an?)?|(?:note|reminder|to-?do|remind)(?= ?[:\0]))\b(?![-']))*"
@@ -74,7 +75,10 @@ def title_of(text: str, time_spans: Iterable[Span] = ()) -> str:
     marked = marked.rstrip(" \0")[: start + MAX_TITLE] + _CUT
     closing = _CLOSING.search(marked, max(start, len(marked) - _TAIL))
     end = closing.start() if closing else len(marked)
-    kept = (mark if mark in " \0" else text[i] for i, mark in enumerate(marked[start:end], start))
+    kept = (
+        mark if mark in " \0" and text[i : i + 1] != _EMOJI_JOINER else text[i]
+        for i, mark in enumerate(marked[start:end], start)
+    )
     return _mend("".join(kept))
 
 
