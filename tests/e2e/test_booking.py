@@ -1,6 +1,7 @@
 """Scripted booking dialogues, judged by the sandbox hospital's ledger."""
 
 import asyncio
+import json
 from contextlib import asynccontextmanager, contextmanager
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -9,6 +10,7 @@ import asyncpg
 import psutil
 import pytest
 
+from frontdesk_service.signatures import sign
 from tests.support.terminal import SEARCH, unique
 
 SELECT, CONFIRM = "SELECT_CANDIDATE", "CONFIRM_COMMAND"
@@ -367,6 +369,32 @@ async def test_a_cancelled_clinic_is_told_once_with_a_way_to_rebook(terminal, le
     assert [notice["kind"] for notice in notices] == ["CLINIC_CANCELLED"]
     assert len(await ledger.booked(booked.user)) == 1
     assert await ledger.booked(holding.user) == []
+
+
+async def test_a_changed_appointment_is_told_once_and_no_longer_quoted(terminal, http, stack):
+    patient = terminal()
+    (booking,) = (await talk(patient, SEARCH, "第一个", "确认")).completed
+    url, key = f"{stack.gateway_url}/partner/notices", stack.settings["FRONTDESK_PARTNER_KEY"]
+    change = {"type": "APPOINTMENT_CHANGED", "appointmentIds": [booking["hospitalRef"]]}
+    for _ in range(2):
+        body = json.dumps({"noticeId": unique("n"), **change}).encode()
+        signed = sign("POST", url, body, key_id="demo/local", key=key)
+        headers = {"Content-Type": "application/json", **signed}
+        async with http.post(url, data=body, headers=headers) as response:
+            assert response.status == 202
+    await patient.notices()
+
+    assert [n["kind"] for n in await patient.notices(2, seconds=1)] == ["APPOINTMENT_CHANGED"]
+    assert "挂号成功" not in (await patient.say("确认")).answer
+
+
+async def test_after_small_talk_move_it_moves_the_booking_and_adds_none(terminal, ledger):
+    patient = terminal()
+    await talk(patient, SEARCH, "第一个", "确认", "thanks")
+    listed = await patient.say("move it to the day after tomorrow")
+    await talk(patient, "1", "yes")
+
+    assert await ledger.booked(patient.user) == ids(listed)[:1]
 
 
 async def test_a_voice_scene_gets_short_answers_and_no_card(terminal):

@@ -93,6 +93,11 @@ class Task(Model):
         return self.command is not None and self.command.status is CommandStatus.EXPIRED
 
     @property
+    def was_called_off(self) -> bool:
+        """Booked, and then cancelled or changed by the hospital."""
+        return self.status is TaskStatus.COMPLETED and self.seeks_slot and self.command is None
+
+    @property
     def is_submitted(self) -> bool:
         """Confirmed, and now up to staff or the hospital."""
         return self.stage in (Stage.AWAITING_APPROVAL, Stage.AWAITING_OUTCOME)

@@ -66,11 +66,15 @@ def show(step: TurnStep, known: Sequence[Appointment], catalogue: Catalogue) -> 
         for appointment in sorted(known, key=lambda appointment: appointment.slot.starts_at)
         if appointment.status == "BOOKED"
     ]
+    # The hospital's list lacks these, and silence about them would invite a second booking.
+    undecided = [t.command for t in step.dialogue.tasks if t.is_submitted and t.command]
+    step.remarks += map(step.words.outcome, undecided)
     meant = [candidate for candidate in booked if _is_meant(task, candidate, catalogue)]
-    if not meant and task.task_type is TaskType.RESCHEDULING and (lost := _lost(step, known)):
+    is_moving = task.task_type is TaskType.RESCHEDULING and not undecided
+    if not meant and is_moving and (lost := _lost(step, known)):
         return _rebook(step, lost)
     if not booked:
-        return _none_booked(step)
+        return _none_booked(step, "no_other_appointments" if undecided else "no_appointments")
     if not meant:
         step.remark("stranger" if task.for_stranger else "no_such_appointment")
     # After an error nothing is taken for granted: the same request would only fail again.
@@ -140,8 +144,8 @@ def _rebook(step: TurnStep, lost: Appointment) -> Lookup:
     return screens.look_again(step)
 
 
-def _none_booked(step: TurnStep) -> Answer:
+def _none_booked(step: TurnStep, key: str) -> Answer:
     task = step.active
     is_review = task.task_type is TaskType.APPOINTMENT_REVIEW
     step.end(task, TaskStatus.COMPLETED if is_review else TaskStatus.CANCELLED)
-    return Answer(step.words("no_appointments"), shows=Shown())
+    return Answer(step.words(key), shows=Shown())

@@ -17,6 +17,10 @@ def continues(step: TurnStep, reading: Reading) -> bool:
         return True
     if reading.asks and said.stated and not (task or said.department or reading.changes):
         return False
+    is_named = reading.move in (Move.CANCEL_APPOINTMENT, Move.RESCHEDULE) or said.department
+    if (reading.cancels or reading.changes) and not (task or step.follows_on or is_named):
+        # After an aside, "cancel it" still means the booking, and "cancel my alarm" does not.
+        return reading.explained == 1
     if reading.cancels and booking_in_view(step):
         return True
     is_telling = (
@@ -30,7 +34,7 @@ def continues(step: TurnStep, reading: Reading) -> bool:
 
 
 def booking_in_view(step: TurnStep) -> bool:
-    """Whether the last answer showed appointments, or told of one just made."""
+    """Whether the latest task listed appointments, or made one."""
     if task := step.dialogue.active:
         return task.task_type is TaskType.APPOINTMENT_REVIEW
-    return step.follows_on and questions.subject(step) is not None
+    return questions.subject(step) is not None

@@ -5,9 +5,9 @@ from typing import Any
 from frontdesk_events.errors import ErrorCode
 from frontdesk_events.tasks import TaskStatus
 from frontdesk_registration.dialogue import Stage, Task, TaskType, Then
-from frontdesk_registration.steps import finding, switching
+from frontdesk_registration.steps import finding, questions, switching
 from frontdesk_registration.steps.requesting import withdraw
-from frontdesk_registration.steps.screens import carry_on, look_again
+from frontdesk_registration.steps.screens import carry_on, look_again, only_suggests
 from frontdesk_registration.steps.step import Answer, Lookup, Outcome, TurnStep
 from frontdesk_registration.understanding import Reading, Who
 from frontdesk_registration.wanted import Wanted, refine
@@ -19,9 +19,13 @@ def begin_booking(step: TurnStep, reading: Reading) -> Outcome:
     names_place = said.department or said.doctors or reading.suggested_departments
     # 给孙子也挂一个 means the same again, and so does 那后天呢 once the task has ended.
     is_more_of_it = reading.who or (said.stated and (said.days.first or not said.second_task))
-    if before and before.seeks_slot and is_more_of_it and not names_place:
+    was_lost = before is not None and before.was_called_off and not names_place
+    if before and before.seeks_slot and (is_more_of_it or was_lost) and not names_place:
         wanted = before.wanted.but(closed_days=())
-    switching.start(step, TaskType.REGISTRATION, wanted=wanted)
+    if reading.changes and not step.dialogue.active and (booked := questions.subject(step)):
+        step.remarks.append(step.words.about("still_booked", booked))
+    patient_id = before.patient_id if before and was_lost else None
+    switching.start(step, TaskType.REGISTRATION, wanted=wanted, patient_id=patient_id)
     return correct(step, reading)
 
 
@@ -63,10 +67,18 @@ def show_more(step: TurnStep) -> Outcome:
         return Lookup.SLOTS
     if snapshot is None or (task.summary and not task.seeks_slot):
         return carry_on(step)
-    if snapshot.result_type == "DEPARTMENT_CANDIDATES" and task.wanted.suggested:
+    if only_suggests(task, snapshot):
         step.update(task, wanted=task.wanted.but(suggested=()))
         return look_again(step)
     step.update(task, offset=task.offset + len(snapshot.candidates))
+    return Lookup.SLOTS if task.seeks_slot else Lookup.APPOINTMENTS
+
+
+def show_previous(step: TurnStep) -> Outcome:
+    task = step.active
+    if not task.offset or (task.summary and not task.browsing):
+        return carry_on(step)
+    step.update(task, offset=max(0, task.offset - step.page_size))
     return Lookup.SLOTS if task.seeks_slot else Lookup.APPOINTMENTS
 
 
@@ -93,9 +105,11 @@ def _patient_named(step: TurnStep, task: Task, who: Who) -> dict[str, Any]:
         fitting = [patient.id for patient in patients]
     if task.task_type is not TaskType.REGISTRATION or fitting == [task.patient_id]:
         return {}
-    if not fitting:
-        step.remark("stranger")
     patient_id = fitting[0] if len(fitting) == 1 else None
+    if (patient := step.patient(patient_id)) and len(patients) > 1:
+        step.remark("booking_for", patient=patient.label)
+    elif len(fitting) > 1 and task.stage is Stage.PATIENT_SELECTION:
+        step.remark("which_of_them")
     return {"patient_id": patient_id, "for_stranger": not fitting}
 
 

@@ -47,6 +47,8 @@ def ask_who(step: TurnStep) -> Answer:
     if not patients:
         step.fail(ErrorCode.NOT_ELIGIBLE, "no_patients")
         return screens.with_way_out(step, "", (), screens.drop_list(step))
+    if step.active.for_stranger:
+        step.remark("stranger")
     return screens.page_of(step, "PATIENT_CANDIDATES", patients)
 
 
@@ -63,6 +65,9 @@ def offer(step: TurnStep, query: Query, found: Found) -> Answer | Lookup:
         step.remarks.append(words.gap(found, query.wanted))
     if found.gap == "full" and task.full_slot and not query.offset:
         step.remark("extra_possible")
+    clock, times = query.wanted.clock, [c.slot.starts_at.time() for c in found.candidates if c.slot]
+    if clock and clock not in times and not (found.gap or query.offset):
+        step.remark("not_at_that_time")
     if found.candidates:
         return screens.new_list(step, screens.SLOTS, found.candidates, found.unlisted)
     if not task.summary:
@@ -76,6 +81,16 @@ def ask_for_day(step: TurnStep, question: str) -> Answer:
     if not task.summary:
         actions.append(screens.task_action(step, task, "RESUME_TASK", "do_earliest"))
     return screens.with_way_out(step, question, actions, screens.drop_list(step))
+
+
+def ask_for_other_day(step: TurnStep) -> Answer:
+    """An open summary stays open until the day is named."""
+    task = step.active
+    if task.summary:
+        step.update(task, browsing=task.wanted)
+    else:
+        step.update(task, stage=Stage.DATE_SELECTION, full_slot=None)
+    return ask_for_day(step, step.words("which_day"))
 
 
 def take_earliest(step: TurnStep) -> Lookup:

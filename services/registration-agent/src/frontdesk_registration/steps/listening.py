@@ -48,8 +48,11 @@ def heard(step: TurnStep, reading: Reading, *, offered: bool) -> Outcome | None:
     for understand in (_about_a_booking, _yes_or_no, _move, _choice, _constraints):
         if outcome := understand(step, reading):
             return outcome
-    if offered:
+    # 不要第一个 changes nothing, but it answers our question and is no small talk.
+    if offered and not (task and step.follows_on and reading.is_plain):
         return None
+    if task and offered:
+        return screens.carry_on(step)
     if task and (task.seeks_slot or task.summary) and not reading.constraints.second_task:
         if not reading.is_plain:
             step.remark("not_understood")
@@ -119,6 +122,8 @@ def _move(step: TurnStep, reading: Reading) -> Outcome | None:
             return None
         if task.appointment:
             return correcting.show_more(step)
+    if move is Move.ASK_OUTCOME:
+        return _how_it_stands(step, reading)
     if move in _TASKS:
         return _begin_on_appointments(step, _TASKS[move], reading)
     if move is Move.RESUME:
@@ -134,8 +139,12 @@ def _move(step: TurnStep, reading: Reading) -> Outcome | None:
             return correcting.give_up(step, task)
         case Move.EXTRA_SLOT:
             return choosing.ask_for_extra_slot(step, task)
-        case Move.MORE_OPTIONS:
+        case Move.MORE_OPTIONS if not said.second_task:
             return correcting.show_more(step)
+        case Move.EARLIER_OPTIONS:
+            return correcting.show_previous(step)
+        case Move.OTHER_DAY if is_seeking and task.wanted.department:
+            return finding.ask_for_other_day(step)
         case Move.WAIT if reading.choice is None:
             step.remark("no_hurry")
             return screens.carry_on(step)
@@ -143,6 +152,17 @@ def _move(step: TurnStep, reading: Reading) -> Outcome | None:
             return screens.carry_on(step)
         case _:
             return None
+
+
+def _how_it_stands(step: TurnStep, reading: Reading) -> Outcome:
+    """挂上了吗 is about the task in hand, if there is one."""
+    task = step.dialogue.active
+    is_about_it = task and reading.constraints.department in (None, task.wanted.department)
+    if not (task and is_about_it and (task.seeks_slot or task.command)):
+        return appointments.begin(step, TaskType.APPOINTMENT_REVIEW, reading)
+    if not task.is_submitted:
+        step.remark("not_yet")
+    return screens.carry_on(step)
 
 
 def _move_after_task(step: TurnStep, move: Move | None) -> Outcome | None:

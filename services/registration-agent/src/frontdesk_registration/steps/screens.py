@@ -110,12 +110,19 @@ def show_list(step: TurnStep, snapshot: Snapshot) -> Answer:
     if snapshot.unlisted:
         lines.append(words("unlisted", count=snapshot.unlisted))
         actions.append(task_action(step, task, "RESUME_TASK", "do_more"))
+    elif only_suggests(task, snapshot):
+        actions.append(task_action(step, task, "RESUME_TASK", "do_other_departments"))
     lines.append(words.prompt(snapshot, task))
     if snapshot.result_type == SLOTS and all(c.relaxed for c in snapshot.candidates):
         actions += extra_slot_action(step, task)
     return with_way_out(
         step, words.lines(lines), actions, Shown(result=snapshot.version), _result(snapshot, labels)
     )
+
+
+def only_suggests(task: Task, snapshot: Snapshot) -> bool:
+    """Whether the list is the few departments that suit the symptoms, and not all of them."""
+    return snapshot.result_type == "DEPARTMENT_CANDIDATES" and bool(task.wanted.suggested)
 
 
 def with_way_out(

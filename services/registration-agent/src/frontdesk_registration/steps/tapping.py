@@ -8,6 +8,7 @@ from frontdesk_events.interactions import (
 )
 from frontdesk_registration.dialogue import Stage, Task
 from frontdesk_registration.steps import choosing, confirming, correcting, finding, switching
+from frontdesk_registration.steps.screens import only_suggests
 from frontdesk_registration.steps.step import Outcome, TurnStep
 
 
@@ -33,7 +34,8 @@ def go_on(step: TurnStep, task: Task) -> Outcome:
     """继续 returns to a task that was left. In the one on the screen, it shows what comes next."""
     if task is step.dialogue.active and step.follows_on:
         snapshot = step.list_of(task)
-        if snapshot and snapshot.unlisted and (task.browsing or not task.summary):
+        has_more = snapshot and (snapshot.unlisted or only_suggests(task, snapshot))
+        if has_more and (task.browsing or not task.summary):
             return correcting.show_more(step)
         if task.stage is Stage.DATE_SELECTION:
             return finding.take_earliest(step)

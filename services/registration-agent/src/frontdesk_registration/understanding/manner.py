@@ -5,7 +5,7 @@ import re
 from .terms import Move
 
 ASKS = re.compile(
-    r"[?吗呢]|有没有|有无|多少|几[点号楼]|哪[天个位里儿]|什么时候|太[贵早晚迟]"
+    r"[?吗呢]|有没有|有无|多少|几[点号楼]|哪[天个位里儿](?!都)|什么时候|太[贵早晚迟]"
     r"|\btoo (?:expensive|early|late)\b"
     r"|^ *(?:is|are|does|do|what|when|where|who|which|how|any(?:thing)?)\b"
 )

@@ -11,6 +11,7 @@ from .vocabulary import Vocabulary
 
 _SELF = frozenset({"self"})
 _BARE_SELF = frozenset({"我", "是我", "就是我", "给我", "me", "forme", "itsme"})
+_ENDS_WITH_SELF = re.compile(r"是(?:给我[挂约]的|我[啊呀的]?)\W*$")
 _LABEL_PART = re.compile(r"[^\W\d_]{2,}")
 _UNKNOWN_NAME = re.compile(
     r"[给替帮](?P<chinese>[一-鿿]{2,3}?)(?:挂|预?约)|\b[Ff]or (?P<english>[A-Z][a-z]+)"
@@ -34,6 +35,11 @@ def find_people(
     tokens = sentence.tokens
     if len(tokens) <= 3 and "".join(t.text for t in tokens if t.text.isalnum()) in _BARE_SELF:
         return [Found(_related(_SELF, labels, vocabulary), 0, len(tokens))]
+    if match := _ENDS_WITH_SELF.search(sentence.folded):
+        said = sentence.token_range(match.span())
+        myself = Found(_related(_SELF, labels, vocabulary), said.start, said.stop)
+        if not sentence.folded[: match.start()].endswith("不"):
+            return [myself]
     mentions: list[Found[Who | frozenset[str]]] = scan(
         tokens, _label_phrases(labels), vocabulary.kinship
     )

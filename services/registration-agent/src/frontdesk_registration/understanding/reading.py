@@ -15,11 +15,12 @@ from .phrases import Found, tokenise
 from .sentence import Names, Sentence
 from .summary import AtSummary, answer_to_offer, at_summary
 from .symptoms import find_symptoms, suggest_departments
-from .terms import Cue, Field, Move, Value
+from .terms import Cue, Drop, Field, Move, Value
 from .vocabulary import Vocabulary, load
 
 _PLAIN_SHARE = 0.8
 _NO_NAMES = Names()
+_ANYTHING = Drop(frozenset())
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +56,7 @@ class Reading:
     @property
     def is_plain(self) -> bool:
         """明天下午 is a plain answer; 明天下午天气怎么样 is about something else."""
-        return self.explained >= _PLAIN_SHARE
+        return self.accepts_offer is not None or self.explained >= _PLAIN_SHARE
 
 
 def read(
@@ -77,6 +78,9 @@ def read(
     choice_words = find_choice_words(sentence, vocabulary)
     people = find_people(sentence, names.patients, vocabulary)
     moves = find_moves(sentence, vocabulary)
+    if any(sentence.meaning_at(move.start) == _ANYTHING for move in moves):
+        # The "any" of "any other times" gives nothing up.
+        constraints = replace(constraints, no_preference=False)
     verdict = at_summary(sentence, vocabulary)
     accepts = answer_to_offer(sentence, verdict, vocabulary)
     recognised: list[Found[object]] = [*symptoms, *choice_words, *people, *moves]
@@ -88,7 +92,7 @@ def read(
         choice=read_choice(sentence, choice_words, constraints),
         move=read_move(sentence, moves, corrects=constraints.stated and verdict != "reject"),
         who=read_who(sentence, people),
-        explained=1.0 if accepts is not None else _explained(sentence, recognised),
+        explained=_explained(sentence, recognised),
         asks=bool(manner.ASKS.search(sentence.folded)),
         changes=bool(manner.CHANGES.search(sentence.folded)),
         cancels=bool(manner.CANCELS.search(sentence.folded)),

@@ -1,0 +1,192 @@
+"""What a sentence does at each point of a dialogue."""
+
+from datetime import timedelta
+
+import pytest
+
+from frontdesk_events.commands import CommandStatus
+from frontdesk_events.identity import Patient
+from frontdesk_events.tasks import TaskStatus
+from frontdesk_events.turns import Focus, Shown
+from frontdesk_events.visits import Appointment
+from frontdesk_hospital.reads import Department, Directory
+from frontdesk_registration.catalogue import Catalogue
+from frontdesk_registration.dialogue import Stage, TaskType
+from frontdesk_registration.search import Found, Query
+from frontdesk_registration.snapshots import Candidate
+from frontdesk_registration.steps import appointments, finding, listening, screens
+from frontdesk_registration.steps.step import Forward, Lookup, TurnStep
+from frontdesk_registration.steps.tapping import tapped
+from frontdesk_registration.understanding import Names, load, read
+from frontdesk_registration.wanted import Wanted
+from tests.support.builders import SLOT
+from tests.unit.registration.test_reports import AT_SUMMARY, BOOKED, NOW, TASK, TURN, step_on
+
+CATALOGUE = Catalogue(
+    Directory(departments=[Department(department_id=name, name=name) for name in ("眼科", "骨科")]),
+    load(),
+)
+FAMILY = (Patient(id="me", label="本人"), Patient(id="p", label="老伴"))
+EYES = Wanted(department="眼科", department_id="眼科")
+SEEKING = TASK.but(wanted=EYES, patient_id="p", stage=Stage.CANDIDATE_SELECTION)
+DONE = SEEKING.but(status=TaskStatus.COMPLETED, stage=Stage.DONE, command=BOOKED)
+UNKNOWN = SEEKING.but(
+    stage=Stage.AWAITING_OUTCOME, command=BOOKED.but(status=CommandStatus.UNKNOWN)
+)
+SLOTS = tuple(
+    Candidate(candidate_id=f"s{n}", slot=SLOT.but(slot_id=f"s{n}", starts_at=NOW + timedelta(n)))
+    for n in (1, 2)
+)
+
+
+def turn_on(*tasks, after_aside=False):
+    focus = Focus(awaiting=None if after_aside else "registration")
+    turn = TURN.but(focus=focus, patients=FAMILY)
+    return step_on(*tasks, kind=TurnStep, turn=turn, new_id="new-{}".format)
+
+
+def at_list(task=SEEKING):
+    step = turn_on(task)
+    screens.new_list(step, screens.SLOTS, SLOTS)
+    step.turn = step.turn.but(shown=Shown(result=step.snapshot.version))
+    return step
+
+
+def say(step, text, offered=True):
+    names = Names(patients=tuple(patient.label for patient in step.turn.patients))
+    return listening.heard(step, read(text, NOW, load(), names), offered=offered)
+
+
+@pytest.mark.parametrize(
+    ("text", "task_type"),
+    [
+        ("move it to Friday", TaskType.RESCHEDULING),
+        ("改到周五吧", TaskType.RESCHEDULING),
+        ("cancel it", TaskType.CANCELLATION),
+        ("还是取消吧", TaskType.CANCELLATION),
+    ],
+)
+def test_a_booking_just_made_stays_in_view_after_an_aside(text, task_type):
+    step = turn_on(DONE, after_aside=True)
+
+    assert say(step, text) is Lookup.APPOINTMENTS
+    assert step.active.task_type is task_type
+
+
+@pytest.mark.parametrize("text", ["把闹钟取消", "cancel my gym class", "明天吃饭改到下午三点"])
+def test_after_an_aside_changing_something_else_is_not_claimed(text):
+    assert say(turn_on(DONE, after_aside=True), text) is None
+
+
+def test_changing_department_after_booking_says_that_the_booking_stands():
+    step = turn_on(DONE)
+    say(step, "不对，改成骨科")
+
+    assert "仍然有效" in step.remarks[0]
+    assert step.active.wanted.department == "骨科"
+
+
+def test_booking_again_after_a_cancelled_clinic_keeps_the_department_and_patient():
+    step = turn_on(DONE.but(command=None))
+    say(step, "重新挂", offered=False)
+
+    assert (step.active.wanted.department, step.active.patient_id) == ("眼科", "p")
+
+
+@pytest.mark.parametrize("text", ["挂上了吗", "怎么样了", "did it go through"])
+def test_asked_about_an_unknown_outcome_the_desk_says_not_to_book_again(text):
+    step = turn_on(UNKNOWN)
+
+    assert "不要重复挂号" in say(step, text).text
+    assert step.active.stage is Stage.AWAITING_OUTCOME
+
+
+def test_the_list_of_appointments_names_an_unknown_outcome_and_invites_no_booking():
+    step = turn_on(UNKNOWN)
+    say(step, "我的预约")
+    answer = appointments.show(step, [], CATALOGUE)
+
+    assert "不要重复挂号" in step.remarks[0]
+    assert "需要挂号" not in answer.text
+
+
+@pytest.mark.parametrize("text", ["退号", "改约"])
+@pytest.mark.parametrize(("minutes_left", "code"), [(0, "NOT_ELIGIBLE"), (1, None)])
+def test_past_the_cut_off_nothing_is_cancelled_or_moved(text, minutes_left, code):
+    step = turn_on(DONE)
+    appointment = Appointment(
+        appointment_id="a",
+        patient_binding_id="p",
+        slot=SLOT,
+        status="BOOKED",
+        cancel_by=NOW + timedelta(minutes=minutes_left),
+    )
+    say(step, text)
+    outcome = appointments.show(step, [appointment], CATALOGUE)
+
+    assert (step.error and step.error.code) == code
+    assert isinstance(outcome, Forward | Lookup) == (code is None)
+
+
+@pytest.mark.parametrize("text", ["anything else", "any other times", "more", "往后翻"])
+def test_asking_for_more_turns_the_page(text):
+    step = at_list()
+    say(step, text)
+
+    assert step.active.offset == len(SLOTS)
+
+
+def test_a_page_can_be_turned_back():
+    step = at_list()
+    step.update(step.active, offset=2 * step.page_size)
+    say(step, "上一页")
+
+    assert step.active.offset == step.page_size
+
+
+@pytest.mark.parametrize("text", ["随便哪个都行", "你帮我挑一个吧", "you pick"])
+def test_leaving_the_choice_to_the_desk_selects_the_earliest(text):
+    step = at_list()
+
+    assert isinstance(say(step, text), Forward)
+    assert step.active.slot.slot_id == "s1"
+
+
+def test_a_plain_answer_that_changes_nothing_shows_the_list_again():
+    assert "请说序号" in say(at_list(), "不要第一个").text
+
+
+@pytest.mark.parametrize("text", ["换一天", "a different day please"])
+def test_another_day_is_asked_for_and_the_summary_stays_open(text):
+    step = turn_on(AT_SUMMARY.but(wanted=EYES))
+
+    assert "哪天" in say(step, text).text
+    assert step.active.summary and step.active.browsing
+
+
+@pytest.mark.parametrize(("clock", "is_said"), [("10:00", False), ("10:30", True)])
+def test_the_desk_says_when_nothing_starts_at_the_time_asked_for(clock, is_said):
+    step = turn_on(SEEKING)
+    wanted = Wanted(department="眼科", clock=clock)
+    finding.offer(step, Query("眼科", wanted, size=6), Found(SLOTS, 0))
+
+    assert bool(step.remarks) == is_said
+
+
+def test_a_tap_leads_from_suggested_departments_to_all_of_them():
+    step = turn_on(TASK.but(wanted=Wanted(suggested=("眼科",))))
+    answer = finding.query_or_question(step, CATALOGUE)
+    tapped(step, next(a.interaction for a in answer.actions if a.label == "其他科室"))
+
+    assert "骨科" in finding.query_or_question(step, CATALOGUE).text
+
+
+@pytest.mark.parametrize(
+    ("text", "before", "after"),
+    [("不是他 是我", "p", "me"), ("不是我", "p", "p"), ("给我老头子挂", "me", "p")],
+)
+def test_the_patient_is_corrected_in_everyday_words(text, before, after):
+    step = at_list(SEEKING.but(patient_id=before))
+    say(step, text)
+
+    assert step.active.patient_id == after
