@@ -33,12 +33,15 @@ class SceneSection(Scene):
     model_config = ConfigDict(extra="forbid", loc_by_alias=False)
 
 
+def _hospital_url() -> str:
+    if url := os.environ.get("FRONTDESK_HOSPITAL_URL"):
+        return url
+    raise ConfigurationError("a tenant has no hospital.url, and FRONTDESK_HOSPITAL_URL is not set")
+
+
 class Hospital(Section):
     adapter: Literal["http", "fhir"] = "http"
-    url: Url = Field(
-        default_factory=lambda: os.environ.get("FRONTDESK_HOSPITAL_URL"),
-        validate_default=True,
-    )
+    url: Url = Field(default_factory=_hospital_url, validate_default=True)
     read_key_env: Variable = "FRONTDESK_HOSPITAL_READ_KEY"
     write_key_env: Variable = "FRONTDESK_HOSPITAL_WRITE_KEY"
     read_timeout_seconds: float = Field(3, gt=0, le=10)

@@ -33,6 +33,8 @@ def answer(turn: Turn, route: str, entry: str, tenant: Tenant) -> Reply:
     words = _WORDING[entry][language].format(
         desk=tenant.staffed_desk[language], examples=examples(tenant, language)
     )
+    if tenant.chat_only and entry == Topic.HEALTH_QUESTION:
+        words += f"\n{examples(tenant, language)}"
     return Reply.to(turn, route, words, awaiting=route == EMERGENCY)
 
 

@@ -203,7 +203,7 @@ def _about_stored_notes(command: str, typed: str, now: datetime) -> Intent | Non
     return None
 
 
-def _change(found: re.Match[str], typed: str, now: datetime) -> ChangeNote | None:
+def _change(found: re.Match[str], typed: str, now: datetime) -> ChangeNote | Remark | None:
     which, new = read_which(found["which"], now), typed[slice(*found.span("new"))]
     if new.isdecimal() and found.string.isascii():
         new = f"at {new}"  # "make it 10"
@@ -214,7 +214,8 @@ def _change(found: re.Match[str], typed: str, now: datetime) -> ChangeNote | Non
         return ChangeNote(which, priority=priority)
     if _RENAMES.search(found.string) and not which.first:
         return ChangeNote(which, title=title_of(new) or None)
-    return None
+    # A numbered note is plainly meant, so words that are not understood make no new one.
+    return Remark("asks_how") if which.positions else None
 
 
 def _first(patterns: tuple[re.Pattern[str], ...], command: str) -> re.Match[str] | None:

@@ -31,7 +31,7 @@ _ASKS_HOW = re.compile(
 _ASKS_WHETHER = re.compile(
     rf"(?:{_EDITS}[^,]*|[记设]置?[下好上住]?来?|提醒过?我?)[了过](?:[吗么没]|没有)$"
     rf"|(?:是不是|要不要|有没有)(?:已经)?(?:{_EDITS}|记[下好上住])"
-    r"|(?:^|你|时候)会提醒.*[吗么]$|会不会提醒|(?:为什么|怎么)还?[没不]有?提醒"
+    r"|(?:^|你|时候)会提醒.*[吗么]$|会提醒.*[对是]吧$|会不会提醒|(?:为什么|怎么)还?[没不]有?提醒"
     r"|记了些?(?:什么|啥)$"
     rf"|^(?:did|have|should) (?:i|you) (?:{_EDITS_EN}|set|note)"
     r"|^(?:is|are|was) .*\b(?:done|finished|completed?|deleted|saved|set)(?: yet)?$"
@@ -46,11 +46,19 @@ def read_remark(command: str) -> Remark | None:
         return None
     asking = ASKING.search(command)
     if not asking and (found := _FORBIDS.search(command)):
-        earlier_clauses = command[: found.start()].rpartition(",")[0]
-        return None if read_phrases(earlier_clauses) else Remark("forbids")
+        return None if _sets_a_time(command[: found.start()]) else Remark("forbids")
     if _ASKS_HOW.search(command):
         return Remark("asks_how")
     found = _ASKS_WHETHER.search(command)
     if found and not (asking and asking.end() <= found.start()):
         return Remark("asks_whether")
     return None
+
+
+def _sets_a_time(words: str) -> bool:
+    """明天交报告，别推迟 and 三点交论文不能推迟 do; 三点的那条不要删 only says which note."""
+    own_clause = words.rfind(",") + 1
+    return any(
+        phrase.end <= own_clause or ("hour" in phrase.parts and not phrase.describes)
+        for phrase in read_phrases(words)
+    )
