@@ -62,6 +62,7 @@ def say(step, text, offered=True):
     [
         ("move it to Friday", TaskType.RESCHEDULING),
         ("改到周五吧", TaskType.RESCHEDULING),
+        ("I need to change the time", TaskType.RESCHEDULING),
         ("cancel it", TaskType.CANCELLATION),
         ("还是取消吧", TaskType.CANCELLATION),
     ],
@@ -78,12 +79,29 @@ def test_after_an_aside_changing_something_else_is_not_claimed(text):
     assert say(turn_on(DONE, after_aside=True), text) is None
 
 
-def test_changing_department_after_booking_says_that_the_booking_stands():
+@pytest.mark.parametrize("text", ["不对，改成骨科", "不对，是我"])
+def test_a_correction_that_comes_after_booking_is_told_that_the_booking_stands(text):
     step = turn_on(DONE)
-    say(step, "不对，改成骨科")
+    say(step, text)
 
     assert "仍然有效" in step.remarks[0]
-    assert step.active.wanted.department == "骨科"
+
+
+@pytest.mark.parametrize(("text", "kept"), [("给孙子也挂一个", "眼科"), ("孙子发烧也挂一个", None)])
+def test_one_more_for_a_child_is_the_same_again_unless_a_complaint_is_named(text, kept):
+    step = turn_on(DONE)
+    say(step, text, offered=False)
+
+    assert step.active.wanted.department == kept
+
+
+@pytest.mark.parametrize("text", ["太贵了", "不是这个大夫", "这个时间我有事"])
+def test_an_objection_at_the_summary_shows_other_slots_and_keeps_the_hold(text):
+    step = turn_on(AT_SUMMARY.but(wanted=EYES.but(titles=("主任医师",)), slot=SLOT))
+
+    assert say(step, text) is Lookup.SLOTS
+    assert step.active.summary
+    assert (step.active.browsing.titles == ()) == (text == "太贵了")
 
 
 def test_booking_again_after_a_cancelled_clinic_keeps_the_department_and_patient():

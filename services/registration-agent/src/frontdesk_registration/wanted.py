@@ -121,6 +121,9 @@ def refine(wanted: Wanted, reading: Reading) -> Wanted:
         changes["preference"] = None
     elif reading.choice and reading.choice.preference:
         changes["preference"] = reading.choice.preference
+        # The fee goes with the title, so 太贵了 can only be met by another.
+        if reading.asks and reading.choice.preference is Preference.CHEAPEST:
+            changes |= _NO_VALUE[Said.TITLE]
     return _without_refused(wanted.but(**changes | _stated(said)), said)
 
 

@@ -16,13 +16,15 @@ from frontdesk_registration.wanted import Wanted, refine
 def begin_booking(step: TurnStep, reading: Reading) -> Outcome:
     said, before = reading.constraints, step.dialogue.latest
     wanted = Wanted()
-    names_place = said.department or said.doctors or reading.suggested_departments
+    has_symptoms = reading.has_complaint if said.second_task else reading.has_symptoms
+    names_place = said.department or said.doctors or has_symptoms
     # 给孙子也挂一个 means the same again, and so does 那后天呢 once the task has ended.
     is_more_of_it = reading.who or (said.stated and (said.days.first or not said.second_task))
     was_lost = before is not None and before.was_called_off and not names_place
     if before and before.seeks_slot and (is_more_of_it or was_lost) and not names_place:
         wanted = before.wanted.but(closed_days=())
-    if reading.changes and not step.dialogue.active and (booked := questions.subject(step)):
+    may_mean_instead = (reading.changes or reading.who) and not said.second_task
+    if may_mean_instead and not step.dialogue.active and (booked := questions.subject(step)):
         step.remarks.append(step.words.about("still_booked", booked))
     patient_id = before.patient_id if before and was_lost else None
     switching.start(step, TaskType.REGISTRATION, wanted=wanted, patient_id=patient_id)

@@ -145,7 +145,7 @@ def _move(step: TurnStep, reading: Reading) -> Outcome | None:
             return correcting.show_previous(step)
         case Move.OTHER_DAY if is_seeking and task.wanted.department:
             return finding.ask_for_other_day(step)
-        case Move.WAIT if reading.choice is None:
+        case Move.WAIT if not (reading.choice or reading.has_symptoms):
             step.remark("no_hurry")
             return screens.carry_on(step)
         case Move.REPEAT:

@@ -22,7 +22,7 @@ COUNTS = re.compile(r"第|选项|序号|#|\b(?:number|option|choice)\b")
 BOOKS = re.compile(r"(?<![退已])[挂约](?![的了好过号])|想看|\bbook\b")
 CONFIRMS = re.compile(r"确[认定]|提交|下单|[挂约订]|\b(?:confirm(?:ed)?|book|submit)\b")
 FOR_NOTES = re.compile(
-    r"提醒|记(?:一?下|事|录一下|得)|备忘|别忘|\b(?:remind(?:er)?|notes?|remember)\b"
+    r"提醒|记(?:一?下|事|录一下|得)|备忘|别忘|闹钟|待办|\b(?:remind(?:er)?|notes?|remember|alarm)\b"
 )
 
 # The words for what a summary does. Beside a yes they repeat it, and ask for nothing new.

@@ -48,6 +48,8 @@ class Reading:
     confirms_by_name: bool = False
     """确认 or "confirm", which cannot be an answer to something else as 好的 can."""
     is_for_notes: bool = False
+    has_complaint: bool = False
+    """孙子 alone suggests paediatrics, but says nothing of what is wrong."""
 
     @property
     def has_symptoms(self) -> bool:
@@ -103,6 +105,7 @@ def read(
         asks_to_book=bool(manner.BOOKS.search(sentence.folded)),
         confirms_by_name=verdict == "confirm" and bool(manner.CONFIRMS.search(sentence.folded)),
         is_for_notes=bool(manner.FOR_NOTES.search(sentence.folded)),
+        has_complaint=not {term.end for term in symptoms} <= {person.end for person in people},
     )
 
 
