@@ -11,7 +11,7 @@ from frontdesk_service.tenants import Tenant
 
 _WORDING = tomllib.loads(files(__package__).joinpath("wording.toml").read_text("utf-8"))
 # A model knows nothing of this hospital's staff, rooms or hours, and would make them up.
-_OPEN_TO_A_MODEL = frozenset(Topic) - {Topic.HUMAN, Topic.WHERE_OR_HOURS}
+_OPEN_TO_A_MODEL = frozenset(Topic) - {Topic.HUMAN, Topic.WHERE_OR_HOURS} | {"unheard"}
 
 
 def subject(turn: Turn, route: str, understanding: Understanding) -> tuple[str, str]:
@@ -21,7 +21,8 @@ def subject(turn: Turn, route: str, understanding: Understanding) -> tuple[str, 
         return route, "self_harm" if understanding.emergency(text) == SELF_HARM else "emergency"
     if turn.focus.awaiting == EMERGENCY and understanding.says_not_urgent(text):
         return CHAT, "not_urgent"
-    return route, UNSURE if route == UNSURE else understanding.small_talk(text)
+    topic = UNSURE if route == UNSURE else understanding.small_talk(text)
+    return route, "unheard" if turn.focus.task and topic in (UNSURE, Topic.OTHER) else topic
 
 
 def is_small_talk(turn: Turn, entry: str) -> bool:
