@@ -3,41 +3,30 @@
 import asyncio
 import logging
 import time
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
 
-from aiokafka import ConsumerRebalanceListener, TopicPartition
+from aiokafka import ConsumerRebalanceListener, ConsumerRecord, TopicPartition
 from aiokafka.errors import IllegalStateError, KafkaError
-from prometheus_client import Gauge, Histogram
+from prometheus_client import Gauge
 
-from frontdesk_events.base import Event
 from frontdesk_messaging.database import backoff
-from frontdesk_messaging.dead_letters import DeadLetter, set_aside
 from frontdesk_messaging.offsets import Offsets
-from frontdesk_messaging.subscriber import (
-    REBALANCE_SECONDS,
-    Handle,
-    Handler,
-    Message,
-    current_unit,
-    printable,
-    subscribe,
-)
-from frontdesk_messaging.unit import UnitOfWork
-from frontdesk_messaging.units import Units
+from frontdesk_messaging.subscriber import REBALANCE_SECONDS, Records, subscribe
 from frontdesk_service.process import NotReady, Process
 from frontdesk_service.settings import Settings
-from frontdesk_service.tracing import span
 
 log = logging.getLogger(__name__)
 
 MAX_IN_FLIGHT = 1024
+# A long fetch is started this many at a time, so that the first commit, and with it the next
+# service, need not wait for the last handler.
+RUN_LENGTH = 64
 STUCK_SECONDS = 45
 DRAIN_SECONDS = REBALANCE_SECONDS - 4
 
 LAG = Gauge("frontdesk_consumer_lag", "Events on this replica's partitions that are not finished.")
-HANDLING = Histogram("frontdesk_event_seconds", "From taking an event to its commit.")
 
 
 class Consumer(ConsumerRebalanceListener):  # type: ignore[misc]
@@ -45,11 +34,10 @@ class Consumer(ConsumerRebalanceListener):  # type: ignore[misc]
         self,
         process: Process,
         settings: Settings,
-        units: Units,
         topic: str,
-        handlers: Mapping[type[Event], Handler],
+        deliver: Callable[[ConsumerRecord], Awaitable[None]],
     ) -> None:
-        self._units = units
+        self._deliver = deliver
         self._topic = topic
         self._room = asyncio.Semaphore(MAX_IN_FLIGHT)
         self._running: set[asyncio.Task[None]] = set()
@@ -59,9 +47,7 @@ class Consumer(ConsumerRebalanceListener):  # type: ignore[misc]
         self._joined = False
         # Since a check found it out of its group or behind, unless it has taken an event since.
         self._silent_since: float | None = None
-        self._broker, self._subscriber = subscribe(
-            settings, topic, process.name, handlers, self._admit, self
-        )
+        self._broker, self._subscriber = subscribe(settings, topic, process.name, self._admit, self)
         process.resources.push_async_callback(self._stop)
         process.background(self._start())
         process.every(1, self._commit_offsets)
@@ -98,66 +84,32 @@ class Consumer(ConsumerRebalanceListener):  # type: ignore[misc]
                 task.cancel()
         await self._commit(offsets)
 
-    async def _admit(self, handle: Handle, message: Message) -> None:
+    async def _admit(self, records: Records) -> None:
         offsets, self._silent_since = self._offsets, None
-        # Waiting here stops the polling, which bounds the work in flight.
-        await self._room.acquire()
-        if offsets is None or offsets is not self._offsets:
-            # The partition's next owner starts from the committed offset, before this record.
-            self._room.release()
-            return
-        record = message.raw_message
-        partition = TopicPartition(record.topic, record.partition)
-        offsets.started(partition, record.offset)
+        for count, record in enumerate(records, 1):
+            # Waiting here stops the polling, which bounds the work in flight.
+            await self._room.acquire()
+            if offsets is None or offsets is not self._offsets:
+                # The partition's next owner starts from the committed offset, before these.
+                self._room.release()
+                return
+            partition = TopicPartition(record.topic, record.partition)
+            offsets.started(partition, record.offset)
+            task = asyncio.create_task(self._process(record, partition, offsets))
+            self._running.add(task)
+            task.add_done_callback(self._leave)
+            if count % RUN_LENGTH == 0:
+                await asyncio.sleep(0)
 
-        async def process() -> None:
-            await self._process(handle, message)
-            offsets.finished(partition, record.offset)
-
-        task = asyncio.create_task(process())
-        self._running.add(task)
-        task.add_done_callback(self._leave)
+    async def _process(
+        self, record: ConsumerRecord, partition: TopicPartition, offsets: Offsets[TopicPartition]
+    ) -> None:
+        await self._deliver(record)
+        offsets.finished(partition, record.offset)
 
     def _leave(self, task: asyncio.Task[None]) -> None:
         self._running.discard(task)
         self._room.release()
-
-    async def _process(self, handle: Handle, message: Message) -> None:
-        record, headers = message.raw_message, message.headers
-        key, kind = printable(record.key), headers.get("type", "")
-        event_id = headers.get("id") or f"{record.topic}:{record.partition}:{record.offset}"
-
-        async def step(unit: UnitOfWork) -> None:
-            current_unit.set(unit)
-            await handle(message)
-
-        started = time.perf_counter()
-        async with self._units.in_order(key):
-            with span(f"{self._topic} {kind}", headers.get("traceparent", "")):
-                try:
-                    await self._units.run(event_id, step, hops=headers.get("hops", ""))
-                except Exception as error:
-                    log.exception("cannot handle %s %s", kind, event_id)
-                    letter = DeadLetter(
-                        event_id=event_id,
-                        event_type=kind,
-                        source_topic=record.topic,
-                        source_key=key,
-                        error=type(error).__name__,
-                        payload_base64=DeadLetter.encode(message.body),
-                    )
-                    await self._dead_letter(letter, message)
-        HANDLING.observe(time.perf_counter() - started)
-
-    async def _dead_letter(self, letter: DeadLetter, message: Message) -> None:
-        event = None
-        with suppress(Exception):
-            event = await message.decode()
-
-        async def step(unit: UnitOfWork) -> None:
-            set_aside(unit, letter, event)
-
-        await self._units.run(letter.event_id, step)
 
     async def _commit_offsets(self) -> None:
         await self._commit(self._offsets)

@@ -56,6 +56,13 @@ async def halving(
     return await halving(statement, items[:half]) + await halving(statement, items[half:])
 
 
+async def _pass_json_as_bytes(connection: "asyncpg.Connection[asyncpg.Record]") -> None:
+    """Pydantic reads and writes UTF-8 itself, so text in between would be two wasted copies."""
+    await connection.set_type_codec(
+        "json", schema="pg_catalog", encoder=bytes, decoder=bytes, format="binary"
+    )
+
+
 async def _keep_session(_: object) -> None:
     """asyncpg resets each released connection, a round trip that stateless sessions can skip."""
 
@@ -80,6 +87,7 @@ class Database:
             min_size=0,
             max_size=6,
             timeout=TIMEOUT_SECONDS,
+            init=_pass_json_as_bytes,
             reset=_keep_session,
             server_settings=SESSION,
         )

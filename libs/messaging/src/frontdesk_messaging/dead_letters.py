@@ -34,7 +34,7 @@ class DeadLetter(Event):
         return base64.b64encode(payload[:MAX_PAYLOAD_BYTES]).decode()
 
 
-def set_aside(unit: UnitOfWork, letter: DeadLetter, event: Event | None) -> None:
+async def set_aside(letter: DeadLetter, event: Event | None, unit: UnitOfWork) -> None:
     unit.emit(letter)
     if event and event.waiting_turn_id:
         # Only a write's owner may say that it failed, so the turn hears "not known".

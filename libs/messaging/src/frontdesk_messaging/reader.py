@@ -7,7 +7,7 @@ from frontdesk_messaging.batching import Batcher
 from frontdesk_messaging.database import Database, halving
 from frontdesk_messaging.rows import Rows, T
 
-Stored = tuple[str, int, str]
+Stored = tuple[str, int, bytes]
 
 
 class Reader:

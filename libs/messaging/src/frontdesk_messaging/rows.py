@@ -3,14 +3,16 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from operator import itemgetter
 from typing import Any, Generic, TypeVar
 
-from pydantic import BaseModel
 from sqlalchemy import Table, inspect
 from sqlalchemy.dialects import postgresql
 from sqlmodel import SQLModel
 
-T = TypeVar("T", bound=BaseModel)
+from frontdesk_events.base import Model
+
+T = TypeVar("T", bound=Model)
 
 _DIALECT = postgresql.dialect()  # type: ignore[no-untyped-call]
 
@@ -56,6 +58,7 @@ class Rows(Generic[T]):
         self.key = keys[0]
         # The key comes first, so that sorting rows sorts by key.
         self._names = (*keys, *(c.name for c in self.table.columns if c.name not in keys))
+        self.ordered: Callable[[dict[str, Any]], Sequence[Any]] = itemgetter(*self._names)
         self._has_body = "body" in self._names
 
         others = (name for name in self._names if name not in (*keys, "version"))
@@ -80,8 +83,5 @@ class Rows(Generic[T]):
     def columns(self, item: T, now: datetime) -> dict[str, Any]:
         values = {"keep_until": now + self.keep} | self._columns(item)
         if self._has_body:
-            values["body"] = item.model_dump_json()
+            values["body"] = item.to_json()
         return values
-
-    def ordered(self, values: dict[str, Any]) -> Sequence[Any]:
-        return [values[name] for name in self._names]

@@ -12,12 +12,12 @@ from frontdesk_events.turns import Turn
 from frontdesk_messaging.commit import Committer
 from frontdesk_messaging.consumer import Consumer
 from frontdesk_messaging.database import Database
+from frontdesk_messaging.delivery import Delivery, Handler
 from frontdesk_messaging.handlers import Handlers, Tools
 from frontdesk_messaging.hints import OUTBOX_WRITTEN, PROGRESS, Hints
 from frontdesk_messaging.reader import Reader
 from frontdesk_messaging.retention import PRUNE_SECONDS, prune
 from frontdesk_messaging.status import report_status
-from frontdesk_messaging.subscriber import Handler
 from frontdesk_messaging.units import Units
 from frontdesk_service.process import Process, serve
 from frontdesk_service.settings import Settings, load_settings
@@ -41,7 +41,7 @@ class Service:
             return lambda event, unit: handler(event, unit, tools)
 
         bound = {event: bind(handler) for event, handler in handlers.by_event.items()}
-        Consumer(self.process, self.settings, self.units, topic, bound)
+        Consumer(self.process, self.settings, topic, Delivery(self.units, bound))
 
     def show_progress(self, turn: Turn, *, stage: Stage | None = None, delta: str = "") -> None:
         progress = Progress(

@@ -1,10 +1,11 @@
 """What a handler has decided, held in memory until it commits."""
 
-import json
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 from datetime import UTC, datetime
 from typing import Any
+
+from pydantic_core import to_json
 
 from frontdesk_events.base import Event, new_id
 from frontdesk_messaging.reader import Reader
@@ -76,7 +77,7 @@ class UnitOfWork:
         """Runs at most once, and only in the invocation whose commit succeeded."""
         self.continuations.append(continuation)
 
-    def _remember(self, rows: Rows[T], key: str, version: int, body: str) -> T:
+    def _remember(self, rows: Rows[T], key: str, version: int, body: bytes) -> T:
         # The first read decides: a later one must not hide a change made in between.
         self._versions.setdefault((rows, key), version)
         return rows.model.model_validate_json(body)
@@ -87,5 +88,5 @@ class UnitOfWork:
         else:
             headers = {"id": new_id("evt"), "type": type(event).__name__, "hops": hops}
         headers["traceparent"] = traceparent()
-        payload = event.model_dump_json().encode()
-        self.outbox.append((event.topic, event.key, json.dumps(headers), payload, due_at))
+        payload = event.to_json()
+        self.outbox.append((event.topic, event.key, to_json(headers).decode(), payload, due_at))

@@ -4,7 +4,6 @@ import asyncio
 import logging
 import random
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from frontdesk_messaging.commit import Committer, Conflict
@@ -14,7 +13,6 @@ from frontdesk_messaging.unit import UnitOfWork
 
 log = logging.getLogger(__name__)
 
-Result = TypeVar("Result")
 Step = Callable[[UnitOfWork], Awaitable[None]]
 
 MAX_CONFLICTS = 50
@@ -36,42 +34,29 @@ class Units:
 
     async def run(self, inbox_id: str, step: Step, *, hops: str = "") -> bool:
         """False if `inbox_id` had been handled already. Waits out an outage of any length."""
-        violated = None
-        for conflicts in range(MAX_CONFLICTS):
-            unit = await self._decide(step, hops, violated)
+        violated, conflicts, delays = None, 0, None
+        decided: UnitOfWork | None = None
+        while True:
             try:
-                if not unit.is_empty and not await self._commit(unit, inbox_id):
-                    return False
+                if decided is None:
+                    unit = UnitOfWork(self._reader, self._service, hops=hops, violated=violated)
+                    await step(unit)
+                    # From here an outage repeats the commit alone, to learn whether it landed.
+                    decided, attempt = unit, random.getrandbits(63)
+                if decided.is_empty or await self._committer.commit(decided, inbox_id, attempt):
+                    break
+                return False
+            except DatabaseUnavailable as outage:
+                if delays is None:
+                    log.warning("waiting: %s", outage)
+                    delays = backoff()
+                await asyncio.sleep(next(delays))
             except Conflict as conflict:
-                violated = conflict.index
+                if (conflicts := conflicts + 1) == MAX_CONFLICTS:
+                    raise
+                decided, violated = None, conflict.index
                 await asyncio.sleep(random.uniform(0, 0.002 * conflicts))
-                continue
-            for continuation in unit.continuations:
-                if (running := continuation()) is not None:
-                    await running
-            return True
-        raise Conflict(violated)
-
-    async def _decide(self, step: Step, hops: str, violated: str | None) -> UnitOfWork:
-        async def attempt() -> UnitOfWork:
-            unit = UnitOfWork(self._reader, self._service, hops=hops, violated=violated)
-            await step(unit)
-            return unit
-
-        return await _outlasting_outages(attempt)
-
-    async def _commit(self, unit: UnitOfWork, inbox_id: str) -> bool:
-        attempt = random.getrandbits(63)
-        return await _outlasting_outages(lambda: self._committer.commit(unit, inbox_id, attempt))
-
-
-async def _outlasting_outages(call: Callable[[], Awaitable[Result]]) -> Result:
-    delays = None
-    while True:
-        try:
-            return await call()
-        except DatabaseUnavailable as outage:
-            if delays is None:
-                log.warning("waiting: %s", outage)
-                delays = backoff()
-            await asyncio.sleep(next(delays))
+        while decided.continuations:
+            if (running := decided.continuations.pop(0)()) is not None:
+                await running
+        return True

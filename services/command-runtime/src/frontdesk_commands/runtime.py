@@ -1,5 +1,6 @@
 """Carries out a decision: records it, and makes the one hospital call that it may allow."""
 
+import asyncio
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import partial
@@ -20,6 +21,7 @@ from frontdesk_messaging.service import Service
 from frontdesk_messaging.unit import UnitOfWork
 from frontdesk_service.tracing import trace_id
 
+NOTICEABLE_SECONDS = 0.25
 FIRST_STATUS_QUERY = timedelta(seconds=1)
 # Time beyond the call's own timeout, after which its invocation is taken to have died.
 RECOVERY_MARGIN = timedelta(seconds=5)
@@ -66,11 +68,8 @@ class Runtime:
             unit.emit(*(public_event(command, *transition) for transition in transitions))
             if transitions:
                 self._follow_up(unit, command)
-        # Nobody has heard of an L1 command until it has an outcome.
-        known = [c for c in changed if (c.policy.risk, c.status) != ("L1", CommandStatus.EXECUTING)]
-        if known:
-            records = tuple(map(for_gateway, known))
-            unit.emit(CommandsChanged(conversation_id=known[0].conversation_id, records=records))
+        # An executing command is usually replaced within milliseconds; `_execute` tells if not.
+        _tell_gateway(unit, [c for c in changed if c.status is not CommandStatus.EXECUTING])
         unit.emit(*decision.reports)
 
     def _follow_up(self, unit: UnitOfWork, command: Command) -> None:
@@ -92,7 +91,14 @@ class Runtime:
     async def _execute(self, command: Command, hops: str) -> None:
         """The only hospital write in the system. Recording its answer is retried; it never is."""
         tenant = command.owner.tenant
-        outcome = await self.hospitals[tenant].writer.perform(command.write)
+        call = asyncio.ensure_future(self.hospitals[tenant].writer.perform(command.write))
+        try:
+            await asyncio.wait([call], timeout=NOTICEABLE_SECONDS)
+            if not call.done():
+                await self.service.units.run(f"{command.attempt_id}:slow", partial(_show, command))
+            outcome = await call
+        finally:
+            call.cancel()
         OUTCOMES.labels(command.policy.operation, type(outcome).__name__.lower()).inc()
 
         async def record(unit: UnitOfWork) -> None:
@@ -100,3 +106,13 @@ class Runtime:
                 self.carry_out(unit, conclude(current, outcome, self.moment(unit, tenant)))
 
         await self.service.units.run(f"{command.attempt_id}:outcome", record, hops=hops)
+
+
+async def _show(command: Command, unit: UnitOfWork) -> None:
+    _tell_gateway(unit, [command])
+
+
+def _tell_gateway(unit: UnitOfWork, commands: list[Command]) -> None:
+    if commands:
+        records = tuple(map(for_gateway, commands))
+        unit.emit(CommandsChanged(conversation_id=commands[0].conversation_id, records=records))

@@ -1,9 +1,9 @@
 """Sends outbox rows to Kafka, in order, and waits until the broker has them."""
 
 import asyncio
-import json
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
+from functools import lru_cache
 
 import asyncpg
 from aiokafka import AIOKafkaProducer
@@ -14,6 +14,8 @@ from aiokafka.errors import (
     RecordListTooLargeError,
     TopicAuthorizationFailedError,
 )
+from aiokafka.partitioner import murmur2
+from pydantic_core import from_json
 
 from frontdesk_service import tracing
 from frontdesk_service.process import NotReady
@@ -96,6 +98,7 @@ class Publisher:
                     **self._options,
                     client_id="outbox-relay",
                     enable_idempotence=True,
+                    partitioner=_partition,
                     # The broker syncs once per batch.
                     max_batch_size=512 * 1024,
                     request_timeout_ms=SEND_SECONDS * 1000,
@@ -113,11 +116,20 @@ class Publisher:
 
 def _headers(row: asyncpg.Record, spans: ExitStack) -> list[tuple[str, bytes]]:
     """When exporting, the row gets a span that lasts until its batch is acknowledged."""
-    headers = json.loads(row["headers"])
+    headers = from_json(row["headers"])
     if tracing.exporting():
         spans.enter_context(tracing.span(f"publish {row['topic']}", headers.get("traceparent", "")))
         headers["traceparent"] = tracing.traceparent()
     return [(name, text.encode()) for name, text in headers.items()]
+
+
+# A conversation's key comes dozens of times, and aiokafka hashes it in pure Python.
+_hash = lru_cache(maxsize=8192)(murmur2)
+
+
+def _partition(key: bytes, partitions: list[int], _: object) -> int:
+    """As the Java client chooses."""
+    return partitions[(int(_hash(key)) & 0x7FFFFFFF) % len(partitions)]
 
 
 async def _abandon(producer: AIOKafkaProducer) -> None:

@@ -59,8 +59,8 @@ async def answer_turn(event: TurnRouted, unit: UnitOfWork, tools: Tools) -> None
     if outcome is None:
         unit.emit(event.declined())
         return
-    if outcome.written:
-        service.show_progress(turn, stage="validating")
+    # Without a model the reply is milliseconds behind, and brings the stages with it.
+    if outcome.written and model:
         service.show_progress(turn, stage="saving")
     for note in outcome.written:
         _save(unit, note)

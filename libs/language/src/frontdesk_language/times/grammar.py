@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from frontdesk_language.numerals import parse_number
+from frontdesk_language.sieve import Sieve
 from frontdesk_language.times.parts import Parts, Shift
 
-Rule = tuple[str, Parts | Callable[..., Parts | None]]
+Build = Parts | Callable[..., Parts | None]
+Rule = tuple[str, Build]
 """A pattern, and its parts: fixed, or built from the pattern's groups (None declines the match)."""
 
 NOT_A_TIME = Parts()
@@ -41,27 +43,43 @@ class Table:
     """Reads left to right. The longest match at a position wins, then the earliest rule."""
 
     def __init__(self, rules: Sequence[Rule], *, before: str = "", after: str = "") -> None:
-        self._rules = [(re.compile(f"(?:{pattern}){after}"), build) for pattern, build in rules]
-        anything = "|".join(re.sub(r"(?<!\\)\((?!\?)", "(?:", pattern) for pattern, _ in rules)
-        self._next = re.compile(f"{before}(?:{anything}){after}")
+        self._rules = [
+            (re.compile(f"{before}(?:{pattern}){after}"), build) for pattern, build in rules
+        ]
+        self._sieve = Sieve([pattern for pattern, _ in rules])
 
     def scan(self, text: str) -> Iterator[Token]:
-        position = 0
+        # Each rule's next match, so that no rule reads the same stretch of text twice.
+        ahead = [
+            (match, build)
+            for rule, build in map(self._rules.__getitem__, self._sieve.candidates(text))
+            if (match := rule.search(text))
+        ]
         for _ in range(MAX_MATCHES):
-            if not (found := self._next.search(text, position)):
+            if not ahead:
                 return
-            position = found.start() + 1
-            if token := self._longest(text, found.start()):
+            start = min(match.start() for match, _ in ahead)
+            position = start + 1
+            if token := _longest([each for each in ahead if each[0].start() == start]):
                 position = token.end
                 yield token
+            ahead = [
+                (following, build)
+                for match, build in ahead
+                if (following := _from(position, match))
+            ]
 
-    def _longest(self, text: str, start: int) -> Token | None:
-        matches = [(m, build) for rule, build in self._rules if (m := rule.match(text, start))]
-        for match, build in sorted(matches, key=lambda pair: -pair[0].end()):
-            parts = build(*match.groups("")) if callable(build) else build
-            if parts is not None:
-                return Token(start, match.end(), parts)
-        return None
+
+def _from(position: int, match: re.Match[str]) -> re.Match[str] | None:
+    return match if match.start() >= position else match.re.search(match.string, position)
+
+
+def _longest(matches: list[tuple[re.Match[str], Build]]) -> Token | None:
+    for match, build in sorted(matches, key=lambda pair: -pair[0].end()):
+        parts = build(*match.groups("")) if callable(build) else build
+        if parts is not None:
+            return Token(*match.span(), parts)
+    return None
 
 
 def number(words: str) -> int:

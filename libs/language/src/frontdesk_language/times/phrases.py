@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from frontdesk_language.text import Span
@@ -136,6 +137,8 @@ def is_partly_read(text: str, phrase: Phrase) -> bool:
     )
 
 
+# One turn reads the same sentence several times over.
+@lru_cache(maxsize=8)
 def _tokens(text: str) -> list[Token]:
     if "  " in text:  # rules are written with single spaces
         kept = [match.start() for match in _NOT_SECOND_SPACE.finditer(text)]

@@ -16,7 +16,7 @@ from pydantic import model_validator
 
 from frontdesk_language.text import Span
 from frontdesk_router.understanding.data import Data
-from frontdesk_router.understanding.patterns import any_of
+from frontdesk_router.understanding.patterns import Shortlist, any_of
 
 SELF_HARM = "self-harm"
 """The one kind that is pointed to crisis help."""
@@ -102,6 +102,7 @@ class EmergencyRules:
             )
             for rule in data.rules.values()
         ]
+        self._shortlist = Shortlist([rule.signs for rule in data.rules.values()], data.terms)
         self._figures = compiled(data.figures_of_speech)
         self._negation = re.compile(
             rf"(?:{compiled(data.negations).pattern}) ?$", re.ASCII | re.IGNORECASE
@@ -112,9 +113,12 @@ class EmergencyRules:
 
     def kind(self, text: str) -> str | None:
         """The kind of the first rule that tidy text fires."""
-        reading = self._reading(text)
+        # A figure of speech becomes "_", which a pattern may also match.
+        rules = [self._rules[number] for number in self._shortlist.of(f"{text}_")]
+        if not rules:
+            return None
         worry = None
-        for rule in filter(reading.fires, self._rules):
+        for rule in filter(self._reading(text).fires, rules):
             if rule.alone:
                 return rule.kind
             if worry:

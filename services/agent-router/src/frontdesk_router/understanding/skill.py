@@ -1,6 +1,7 @@
 """A skill as the router knows it: a description in a data file, and nothing else."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated
 
 from pydantic import Field
@@ -29,9 +30,15 @@ class Skill(Data):
     examples: tuple[Annotated[str, Field(pattern=r"\S")], ...] = Field(min_length=1, repr=False)
     """Blocks of training sentences, one a line."""
 
+    @cached_property
+    def _initials(self) -> tuple[str, ...]:
+        return tuple(normalise(starter[0]) for starter in self.starters)
+
     def after_starter(self, text: str) -> str | None:
         """What follows a starter, as the person typed it; None if the text opens with none."""
         text = text.lstrip()
+        if not normalise(text[:1]).startswith(self._initials):
+            return None
         for starter in sorted(self.starters, key=len, reverse=True):
             head, rest = text[: len(starter)], text[len(starter) :]
             joint = normalise(head[-1:] + rest[:1])

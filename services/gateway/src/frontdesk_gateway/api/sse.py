@@ -2,15 +2,16 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Callable
-from contextlib import aclosing, suppress
+from contextlib import aclosing
 from typing import Any, Self
 
 from fastapi import Response
-from starlette.types import Receive, Scope, Send
+from starlette.types import Message, Receive, Scope, Send
 
-from frontdesk_gateway.stream_events import Frame
+from frontdesk_gateway.stream_events import Completed, Frame
 
 STALLED_READER_SECONDS = 30
+LONGEST_TURN_SECONDS = 90
 _PING = ": ping\n\n"
 _HEADERS = [
     (b"content-type", b"text/event-stream; charset=utf-8"),
@@ -60,21 +61,31 @@ class EventStream(Response):
         async with aclosing(self._batches):
             if not self._endless:
                 # It runs on if the client leaves, so the turn still counts against the limits.
-                await self._pour(send)
+                async with asyncio.timeout(LONGEST_TURN_SECONDS):
+                    await self._pour(send)
                 return
+
+            async def send_unless_stalled(message: Message) -> None:
+                async with asyncio.timeout(STALLED_READER_SECONDS):
+                    await send(message)
+
             async with asyncio.TaskGroup() as group:
-                pouring = group.create_task(self._pour(send))
+                pouring = group.create_task(self._pour(send_unless_stalled))
                 while (await receive())["type"] != "http.disconnect":
                     pass
                 pouring.cancel()
 
     async def _pour(self, send: Send) -> None:
         await send({"type": "http.response.start", "status": 200, "headers": self.raw_headers})
-        batch = self._first
-        with suppress(StopAsyncIteration):
-            while True:
-                body = (self._render(batch) or _PING).encode()
-                async with asyncio.timeout(STALLED_READER_SECONDS):
-                    await send({"type": "http.response.body", "body": body, "more_body": True})
-                batch = await anext(self._batches)
-        await send({"type": "http.response.body", "body": b""})
+        batch, more = self._first, True
+        while more:
+            body, more = (self._render(batch) or _PING).encode(), not _ends_a_turn(batch)
+            await send({"type": "http.response.body", "body": body, "more_body": more})
+            if more and (batch := await anext(self._batches, None)) is None:
+                await send({"type": "http.response.body", "body": b""})
+                return
+
+
+def _ends_a_turn(batch: object) -> bool:
+    """Knowing this saves a write for the end of the response."""
+    return isinstance(batch, list) and bool(batch) and batch[-1].name == Completed.NAME

@@ -57,11 +57,14 @@ class Phrases(Generic[T]):
     def __init__(self) -> None:
         self._meanings: dict[str, T] = {}
         self._beginnings: set[str] = set()
+        self.openers: set[str] = set()
 
     def add(self, phrase: str, meaning: T) -> None:
         key = ""
         for token in tokenise(phrase):
             self._beginnings.add(key)
+            if not key:
+                self.openers.add(token.text)
             key += token.text + " "
         self._meanings[key] = meaning
 
@@ -83,20 +86,27 @@ class Phrases(Generic[T]):
 
 
 class Dictionary(Protocol[T_co]):
+    openers: set[str]
+    """The tokens with which some phrase begins."""
+
     def at(self, tokens: Sequence[Token], start: int) -> Sequence[Found[T_co]]: ...
 
 
 def scan(tokens: Sequence[Token], *dictionaries: Dictionary[T]) -> list[Found[T]]:
     """The longest phrase at each place, left to right. A tie goes to the later dictionary."""
-    found = []
-    position = 0
-    while position < len(tokens):
-        longest = None
-        for dictionary in dictionaries:
-            here = dictionary.at(tokens, position)
-            if here and (longest is None or here[-1].end >= longest.end):
-                longest = here[-1]
-        if longest:
-            found.append(longest)
-        position = longest.end if longest else position + 1
+    found: list[Found[T]] = []
+    places = [
+        (position, dictionary)
+        for position, token in enumerate(tokens)
+        for dictionary in dictionaries
+        if token.text in dictionary.openers
+    ]
+    for position, dictionary in places:
+        rival = found[-1] if found and found[-1].end > position else None
+        if (rival and rival.start < position) or not (here := dictionary.at(tokens, position)):
+            continue
+        if rival is None:
+            found.append(here[-1])
+        elif here[-1].end >= rival.end:
+            found[-1] = here[-1]
     return found

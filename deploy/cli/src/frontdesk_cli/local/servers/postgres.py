@@ -26,6 +26,9 @@ SETTINGS = {
     "max_connections": "400",
     "shared_buffers": "64MB",
     "jit": "off",
+    # Every plan is an index scan, so large samples would buy nothing.
+    "default_statistics_target": "10",
+    "default_toast_compression": "lz4",
     "max_parallel_workers_per_gather": "0",
     # An outbox is all dead rows within seconds.
     "autovacuum_naptime": "15s",
