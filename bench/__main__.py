@@ -13,6 +13,7 @@ import uvloop
 from bench import compare, scale
 from bench.frontdesk import Frontdesk
 from bench.interfaces import interfaces
+from bench.report import chart
 from bench.workload import open_clinics
 from tests.support.stack import Stack
 
@@ -39,11 +40,14 @@ async def measure(stack, options):
 async def side_by_side(ours, options):
     async with AsyncExitStack() as resources:
         peers = await compare.start_peers(resources, options, ours)
+        charted = {}
         for flow, rival in (("note", compare.PEER), ("booking", compare.PEER_OVER_HTTP)):
-            rates = await compare.throughput(flow, ours, peers, options)
+            rates = charted[flow] = await compare.throughput(flow, ours, peers, options)
             if "latency" in options.parts:
                 await compare.one_user(flow, ours, peers[rival], options)
                 await compare.tail_latency(flow, ours, peers[rival], rates[rival], options)
+    if options.chart:
+        chart(options.chart, charted)
 
 
 parser = argparse.ArgumentParser(prog="make bench ARGS=")
@@ -51,6 +55,7 @@ parser.add_argument("--parts", nargs="+", choices=PARTS, default=DEFAULT_PARTS)
 parser.add_argument("--peer", type=Path, default=Path("../shared/peer"), metavar="FOLDER")
 parser.add_argument("--rounds", type=int, default=3)
 parser.add_argument("--seconds", type=float, default=8, help="of each round")
+parser.add_argument("--chart", type=Path, metavar="FILE", help="also draw the rates, as SVG")
 options = parser.parse_args()
 options.peer = options.peer.resolve()
 if {"throughput", "latency"} & set(options.parts) and not options.peer.is_dir():

@@ -8,7 +8,7 @@ from bench.peer import running_peer
 from bench.report import table
 
 OUR_CLIENTS = (256, 512)
-PEER_CLIENTS = (8, 32)
+PEER_CLIENTS = (8, 32, 64)
 PEER_WORKERS = (2, 3)
 PEER, PEER_OVER_HTTP = "peer", "peer, same hospital"
 
@@ -24,7 +24,7 @@ async def start_peers(resources: AsyncExitStack, options, ours):
     rates = {}
     for workers in PEER_WORKERS:
         async with started(PEER, workers) as peer:
-            rates[workers] = (await _best(peer, "note", PEER_CLIENTS[-1:], options))[1]
+            rates[workers] = (await _best(peer, "note", PEER_CLIENTS, options))[1]
     workers = max(rates, key=rates.get)
     print(f"The peer runs {workers} workers.\n")
     variants = {

@@ -1,14 +1,13 @@
 """frontdesk alone: idle, with many open streams, with much stored, and overloaded."""
 
 import asyncio
-import time
 from contextlib import AsyncExitStack, suppress
 from statistics import median
 
 import asyncpg
 import psutil
 
-from bench.load import TURNS_PER_CONVERSATION, TurnedAway, closed_loop, cpu_seconds, open_loop
+from bench.load import TurnedAway, closed_loop, cpu_seconds, open_loop
 from bench.report import table
 from tests.support.terminal import Terminal, session
 
@@ -106,13 +105,11 @@ async def overload(ours, options):
 
     rows = []
     for _ in range(2):
-        started = time.monotonic()
         run = await open_loop(ours, booking, 5 * peak, options.seconds * 1.5)
-        offered = 5 * peak * options.seconds * 1.5 / TURNS_PER_CONVERSATION
         refused = [ms for kind in run.refusals.values() for ms in kind]
         rows.append(
             [
-                f"{offered * TURNS_PER_CONVERSATION / (time.monotonic() - started):.0f}",
+                f"{5 * peak:.0f}",
                 f"{run.rate:.0f} ({run.rate / peak:.0%} of {peak:.0f})",
                 f"{len(refused)}, median {median(refused or [0]):.0f} ms",
                 len(run.refusals.get("confirm", ())),
