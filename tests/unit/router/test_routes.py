@@ -113,3 +113,8 @@ def test_any_text_gets_a_route_that_padding_does_not_change(text):
 
     assert route in {"quick_note", "registration", "chat", "emergency", "unsure"}
     assert builtin.route(f" {text}\r\n") == route
+
+
+@pytest.mark.parametrize("text", ["我还有啥事", "今天有什么安排", "what do i have tomorrow"])
+def test_asking_what_is_on_reaches_the_notes(text):
+    assert builtin.route(text) == "quick_note"

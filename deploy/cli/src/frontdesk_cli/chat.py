@@ -83,7 +83,8 @@ class Terminal:
         try:
             self._turn(text)
         except Refused as refusal:
-            if not self._place or refusal.code not in GONE:
+            # After a restore, the conversation is behind what was last seen of it.
+            if not self._place or not (refusal.code in GONE or "seenEventId" in str(refusal)):
                 raise
             self.forget()
             self._turn(text)
