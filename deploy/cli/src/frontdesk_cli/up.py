@@ -156,7 +156,7 @@ def welcome(home: Home, config: Config, detach: bool) -> str:
     }
     keys = TokenKeys.from_environment()
     tokens = {
-        role: keys.issue(principal(user=user, role=role, patients=[], **where), LINK_LIFETIME)
+        role: keys.issue(principal([f"{user}=本人"], user=user, role=role, **where), LINK_LIFETIME)
         for role, user in (("patient", "guest"), ("staff", "staff"), ("ops", "ops"))
     }
     command = "frontdesk" if shutil.which("frontdesk") else os.path.relpath(sys.argv[0])

@@ -25,4 +25,4 @@ HOLD_LEFT: dict[Language, str] = {
     "zh": "您选的号还会保留约 {minutes} 分钟，尚未确认。",
     "en": "Your slot is held for about {minutes} more min and is not yet confirmed.",
 }
-RESUME: dict[Language, str] = {"zh": "继续挂号", "en": "Back to the booking"}
+RESUME: dict[Language, str] = {"zh": "继续刚才的办理", "en": "Back to where we were"}
