@@ -9,6 +9,7 @@ from frontdesk_service.tracing import trace_id
 
 # Below a warning these log URLs, payloads or every rebalance step.
 _TALKATIVE = ("aiokafka", "httpx2", "httpcore2", "openai", "mcp", "uvicorn")
+REPEAT_SECONDS = 10
 
 
 class JsonLines(logging.Formatter):
@@ -34,9 +35,27 @@ class JsonLines(logging.Formatter):
         return json.dumps(line)
 
 
+class Repeats(logging.Filter):
+    """While the broker is down, aiokafka says so dozens of times a second."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._last_said: dict[tuple[str, int], float] = {}
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if not record.name.startswith("aiokafka"):
+            return True
+        place = record.pathname, record.lineno
+        if record.created - self._last_said.get(place, 0) < REPEAT_SECONDS:
+            return False
+        self._last_said[place] = record.created
+        return True
+
+
 def configure_logging(service: str, level: str) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(JsonLines(service))
+    handler.addFilter(Repeats())
     logging.basicConfig(level=level, handlers=[handler], force=True)
     for name in _TALKATIVE:
         logging.getLogger(name).setLevel(logging.WARNING)
