@@ -18,8 +18,6 @@ from http_message_signatures.algorithms import HMAC_SHA256
 # Not the scheme or the host, which a proxy changes.
 COVERED = ("@method", "@path", "@query", "content-digest")
 MAX_AGE = timedelta(minutes=5)
-# How long a signature can verify, and so how long its nonce must be remembered.
-REPLAY_WINDOW = MAX_AGE + 2 * HTTPMessageVerifier.max_clock_skew
 MAX_NONCE_LENGTH = 128
 
 
