@@ -70,7 +70,7 @@ def add_one(name, then=lambda: None):
 
 
 async def stored(database, name):
-    events = await database.fetch("SELECT FROM scratch.outbox WHERE key = $1", name)
+    events = await database.fetch("SELECT 1 FROM scratch.outbox WHERE key = $1", name)
     return (await Reader(database).get(tallies, name)).count, len(events)
 
 

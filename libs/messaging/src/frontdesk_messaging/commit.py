@@ -96,4 +96,5 @@ def _statement(inserts: tuple[Insert, ...]) -> str:
     for insert in inserts:
         parts.append(insert.sql(parameter))
         parameter += len(insert.columns)
-    return f"WITH {', '.join(f'write_{n} AS ({sql})' for n, sql in enumerate(parts))} SELECT"
+    # asyncpg 0.32 writes past the end of a record that has no column.
+    return f"WITH {', '.join(f'write_{n} AS ({sql})' for n, sql in enumerate(parts))} SELECT 1"
