@@ -39,13 +39,15 @@ class Tally(Model):
 
 
 add_messaging_tables(metadata)
-tallies = Rows(TallyRow, Tally, lambda tally: {"name": tally.name}, keep=timedelta(hours=1))
+tallies = Rows(
+    TallyRow, Tally, lambda tally: {"name": tally.name}, keep=timedelta(hours=1), busy=True
+)
 
 
 @pytest.fixture(scope="module")
 async def database(stack):
     engine = create_async_engine(stack.admin_database_url.replace("://", "+asyncpg://", 1))
-    database = await Database.connect(stack.admin_database_url)
+    database = Database(stack.admin_database_url)
     await database.fetch("CREATE SCHEMA scratch")
     async with engine.begin() as connection:
         await connection.run_sync(metadata.create_all)
@@ -145,6 +147,79 @@ async def test_a_commit_whose_answer_is_lost_still_counts_as_ours(database):
     assert (await stored(database, name), calls) == ((1, 1), [1])
 
 
+class Counting:
+    def __init__(self, database):
+        self.reads = 0
+        self._database = database
+
+    async def fetch(self, statement, *arguments):
+        self.reads += statement.startswith("SELECT")
+        return await self._database.fetch(statement, *arguments)
+
+
+async def test_a_row_just_committed_is_not_read_again(database):
+    counting, name = Counting(database), unique()
+    units = a_replica(counting)
+
+    for _ in range(3):
+        await units.run(unique(), add_one(name))
+
+    assert (await stored(database, name), counting.reads) == ((3, 3), 1)
+
+
+async def outdated_replica(database, name):
+    """It remembers the tally at 1, which another replica has since made 2."""
+    units = a_replica(database)
+    await units.run(unique(), add_one(name))
+    await a_replica(database).run(unique(), add_one(name))
+    return units
+
+
+async def test_a_replica_that_remembered_an_old_row_reloads_it_and_stops_guessing(database):
+    counting, name = Counting(database), unique()
+    units = await outdated_replica(counting, name)
+
+    await units.run(unique(), add_one(name))
+    before = counting.reads
+    await units.run(unique(), add_one(name))
+
+    assert (await stored(database, name), counting.reads - before) == ((4, 4), 1)
+
+
+async def test_nothing_is_told_from_an_old_row_that_is_only_read(database):
+    name, topic_key = unique(), unique()
+
+    async def tell(unit):
+        count = (await unit.load(tallies, name)).count
+        unit.emit(TurnLost(conversation_id=topic_key, turn_id=str(count)))
+
+    await (await outdated_replica(database, name)).run(unique(), tell)
+
+    told = await database.fetch("SELECT payload FROM scratch.outbox WHERE key = $1", topic_key)
+    assert [json.loads(row[0])["turnId"] for row in told] == ["2"]
+
+
+async def test_a_refusal_rests_on_the_stored_row(database):
+    name = unique()
+
+    async def refuse(unit):
+        raise LookupError((await unit.load(tallies, name)).count)
+
+    with pytest.raises(LookupError, match="2"):
+        await (await outdated_replica(database, name)).run(unique(), refuse)
+
+
+async def test_a_deleted_row_does_not_come_back_from_memory(database):
+    units, name = a_replica(database), unique()
+    for _ in range(2):
+        await units.run(unique(), add_one(name))
+    await database.fetch("DELETE FROM scratch.tallies WHERE name = $1", name)
+
+    await units.run(unique(), add_one(name))
+
+    assert (await Reader(database).get(tallies, name)).count == 1
+
+
 async def test_rows_go_when_their_time_has_passed(database):
     old, young = unique(), unique()
     for name in (old, young):
@@ -184,7 +259,7 @@ async def test_a_dead_letter_replayed_twice_acts_once(stack, terminal):
     )
     notice = NoticeRaised(owner=owner, kind="REMINDER", text="吃药")
     board = f"notices:{owner.user_key}"
-    database = await Database.connect(stack.admin_database_url)
+    database = Database(stack.admin_database_url)
     # An unreadable row makes the handler fail until it is mended.
     await database.fetch(
         """INSERT INTO gateway.noticeboards (stream_id, user_key, version, body, keep_until)

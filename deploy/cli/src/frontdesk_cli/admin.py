@@ -11,7 +11,7 @@ from frontdesk_messaging.database import Database, DatabaseUnavailable
 
 @asynccontextmanager
 async def admin_database() -> AsyncIterator[Database]:
-    database = await Database.connect(required(ADMIN_DATABASE_URL), patience=None)
+    database = Database(required(ADMIN_DATABASE_URL), patience=None)
     try:
         yield database
     except DatabaseUnavailable as outage:

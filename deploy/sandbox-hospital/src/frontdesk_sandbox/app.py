@@ -16,9 +16,10 @@ from frontdesk_sandbox.notices import Notifier
 from frontdesk_sandbox.store import Store
 from frontdesk_sandbox.tables import metadata
 from frontdesk_sandbox.web import READ_KEY, WRITE_KEY, Sandbox
-from frontdesk_service.process import Process, http_app, serve
+from frontdesk_service.process import Process, serve
 from frontdesk_service.settings import ConfigurationError, secret
 from frontdesk_service.tenants import describe, load_config
+from frontdesk_service.web import App
 
 DESCRIPTION = """\
 What a hospital system implements so that frontdesk can book with it.
@@ -47,7 +48,7 @@ class Settings(BaseSettings):
 
 
 def create_app() -> FastAPI:
-    app = http_app(
+    app = App(
         "frontdesk hospital contract",
         version="1",
         description=DESCRIPTION,
@@ -56,8 +57,8 @@ def create_app() -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
         exception_handlers={DatabaseUnavailable: _unavailable, RequestValidationError: _malformed},
     )
-    app.include_router(contract.router)
-    app.include_router(control.router)
+    app.include(contract.router)
+    app.include(control.router)
     return app
 
 
@@ -78,7 +79,7 @@ def main() -> None:
     ]
 
     async def start(process: Process) -> None:
-        database = await Database.open(process, settings.database_url.get_secret_value(), metadata)
+        database = Database.open(process, settings.database_url.get_secret_value(), metadata)
         store = Store(database)
         notifier = Notifier(store, settings.gateway_url, partner_key, tenants)
         process.app.state.sandbox = Sandbox(store, Faults(), notifier, keys)

@@ -27,10 +27,10 @@ from frontdesk_hospital.writes import Write
 from frontdesk_sandbox import faults, rules, timetable
 from frontdesk_sandbox.records import Records
 from frontdesk_sandbox.store import Store
-from frontdesk_sandbox.web import READ_KEY, WRITE_KEY, DirectRoute, Failure, sandbox
+from frontdesk_sandbox.web import READ_KEY, WRITE_KEY, Failure, ModelRoute, sandbox
 
 router = APIRouter(
-    route_class=DirectRoute,
+    route_class=ModelRoute,
     responses={
         401: {"model": Failure, "description": "The key is missing or is not this call's."},
         422: {"model": Failure, "description": "The request is malformed."},

@@ -7,7 +7,6 @@ from typing import Any, get_type_hints
 
 from fastapi import HTTPException, Request, Response
 from fastapi.requests import HTTPConnection
-from fastapi.routing import APIRoute
 from fastapi.security import HTTPBearer
 from pydantic import ValidationError
 
@@ -16,6 +15,7 @@ from frontdesk_sandbox.faults import Faults
 from frontdesk_sandbox.notices import Notifier
 from frontdesk_sandbox.store import Store
 from frontdesk_service.tenants import describe
+from frontdesk_service.web import DirectRoute
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,11 +48,10 @@ READ_KEY = Key(scheme_name="readKey", description="Cannot write.")
 WRITE_KEY = Key(scheme_name="writeKey", description="Held by command-runtime alone.")
 
 
-class DirectRoute(APIRoute):
-    """Documented like any route, but called without FastAPI's dependency solver, for speed.
+class ModelRoute(DirectRoute):
+    """The endpoint takes `request` and perhaps a `query` or `body` model, and returns a model.
 
-    The endpoint takes `request` and perhaps a `query` or `body` model, and returns a model. Its
-    dependencies take the request alone.
+    Its dependencies take the request alone.
     """
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
@@ -73,6 +72,6 @@ class DirectRoute(APIRoute):
             for guard in guards:
                 await guard(request)
             answer = await endpoint(request, *await arguments(request))
-            return Response(answer.model_dump_json(), media_type="application/json")
+            return Response(answer.to_json(), media_type="application/json")
 
         return handle

@@ -58,6 +58,8 @@ class Event(Model):
 
     TOPIC: ClassVar[str]
     CONTENT_TYPE: ClassVar[str | None] = None
+    # One that is not leaves with the next that is, or within a second.
+    URGENT: ClassVar[bool] = True
 
     @classmethod
     def received(cls, body: bytes) -> Self:

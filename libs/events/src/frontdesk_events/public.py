@@ -44,6 +44,8 @@ class CommandEventData(Model):
 
 
 class PublicCommandEvent(CloudEvent):
+    URGENT = False
+
     data: CommandEventData
 
     @property

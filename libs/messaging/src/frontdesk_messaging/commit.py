@@ -27,6 +27,12 @@ UNITS_PER_COMMIT = Histogram(
     buckets=(1, 2, 4, 8, 16, 32, 64, 128, 256),
 )
 
+_LOST_RACES = (
+    asyncpg.IntegrityConstraintViolationError,
+    asyncpg.TransactionRollbackError,
+    asyncpg.DivisionByZeroError,
+)
+
 
 class Conflict(Exception):
     """Somebody else wrote first."""
@@ -35,7 +41,7 @@ class Conflict(Exception):
         self.index = index
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class _Entry:
     unit: UnitOfWork
     inbox_id: str
@@ -59,11 +65,11 @@ class Committer:
         """
         try:
             await self._batcher.submit(_Entry(unit, inbox_id, attempt))
-        except (asyncpg.IntegrityConstraintViolationError, asyncpg.TransactionRollbackError) as e:
+        except _LOST_RACES as race:
             query = f"SELECT attempt FROM {self._inbox.table.fullname} WHERE event_id = $1"
             if winner := await self._database.fetch(query, inbox_id):
                 return bool(winner[0]["attempt"] == attempt)
-            raise Conflict(getattr(e, "constraint_name", None)) from e
+            raise Conflict(getattr(race, "constraint_name", None)) from race
         return True
 
     async def _write(self, entries: list[_Entry]) -> list[None]:
@@ -84,7 +90,7 @@ class Committer:
                 batch.sort(key=itemgetter(0))
             arrays.extend(zip(*batch, strict=True))
         await self._database.fetch(_statement(tuple(writes)), *arrays)
-        if any(due_at is None for *_, due_at in outbox):
+        if any(entry.unit.wakes_relay for entry in entries):
             self._wake_relay()
         UNITS_PER_COMMIT.observe(len(entries))
         return [None] * len(entries)

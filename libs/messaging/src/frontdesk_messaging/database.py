@@ -5,12 +5,15 @@ from collections.abc import Awaitable, Callable, Iterator, Sequence
 from typing import Any
 
 import asyncpg
+from asyncpg import Connection
 from sqlalchemy import MetaData
 
 from frontdesk_messaging.batching import Item, Result
 from frontdesk_service.process import NotReady, Process
 
 TIMEOUT_SECONDS = 10
+MAX_CONNECTIONS = 6
+SPARE_SECONDS = 120
 SESSION = {
     # Every statement here has an index. Without these, a plan made while a table was small
     # keeps scanning it as it grows, and statements that take arrays are planned on every call.
@@ -56,42 +59,32 @@ async def halving(
     return await halving(statement, items[:half]) + await halving(statement, items[half:])
 
 
-async def _pass_json_as_bytes(connection: "asyncpg.Connection[asyncpg.Record]") -> None:
-    """Pydantic reads and writes UTF-8 itself, so text in between would be two wasted copies."""
+async def _connect(url: str) -> Connection:
+    connection = await asyncpg.connect(url, timeout=TIMEOUT_SECONDS, server_settings=SESSION)
+    # Pydantic reads and writes UTF-8 itself, so text in between would be two wasted copies.
     await connection.set_type_codec(
         "json", schema="pg_catalog", encoder=bytes, decoder=bytes, format="binary"
     )
-
-
-async def _keep_session(_: object) -> None:
-    """asyncpg resets each released connection, a round trip that stateless sessions can skip."""
+    return connection
 
 
 class Database:
-    def __init__(self, pool: "asyncpg.Pool[asyncpg.Record]", patience: float | None) -> None:
+    """Sessions hold no state, so they need none of the task and round trip of a pool's release."""
+
+    def __init__(self, url: str, patience: float | None = TIMEOUT_SECONDS) -> None:
+        self._url = url
         self._patience = patience
-        self._pool = pool
+        self._room = asyncio.Semaphore(MAX_CONNECTIONS)
+        self._idle: list[Connection] = []
 
     @classmethod
-    async def open(cls, process: Process, url: str, metadata: MetaData) -> "Database":
+    def open(cls, process: Process, url: str, metadata: MetaData) -> "Database":
         """Connects on first use, so a process can start while Postgres is down."""
-        database = await cls.connect(url)
+        database = cls(url)
         process.resources.callback(database.close)
+        process.every(SPARE_SECONDS, database._close_spares)
         process.checks["database"] = lambda: database.check_tables(metadata)
         return database
-
-    @classmethod
-    async def connect(cls, url: str, patience: float | None = TIMEOUT_SECONDS) -> "Database":
-        pool = await asyncpg.create_pool(
-            url,
-            min_size=0,
-            max_size=6,
-            timeout=TIMEOUT_SECONDS,
-            init=_pass_json_as_bytes,
-            reset=_keep_session,
-            server_settings=SESSION,
-        )
-        return cls(pool, patience)
 
     async def check_tables(self, metadata: MetaData) -> None:
         """Fails too while the schema lacks a column, as it does before `frontdesk migrate`."""
@@ -102,20 +95,37 @@ class Database:
         await self.fetch(f"SELECT {', '.join(probes)}")
 
     def close(self) -> None:
-        self._pool.terminate()
+        while self._idle:
+            self._idle.pop().terminate()
 
     async def fetch(self, statement: str, *arguments: Any) -> list[asyncpg.Record]:
         """One statement, which is also one transaction and one round trip."""
         try:
-            async with asyncio.timeout(self._patience), self._pool.acquire() as connection:
+            async with asyncio.timeout(self._patience), self._room:
+                connection = self._take_idle() or await _connect(self._url)
                 try:
                     return await connection.fetch(statement, *arguments)
-                except asyncio.CancelledError:
-                    # Releasing it would wait for a server that may never answer.
+                except _REJECTIONS:
+                    raise
+                except BaseException:
+                    # Its next user would wait for a server that may never answer.
                     connection.terminate()
                     raise
+                finally:
+                    self._idle.append(connection)
         except OUTAGES as error:
             # A certificate error is a ValueError too.
             if isinstance(error, _REJECTIONS) and not isinstance(error, OSError):
                 raise
             raise DatabaseUnavailable(f"Postgres: {type(error).__name__}") from error
+
+    async def _close_spares(self) -> None:
+        """A firewall may silently drop the connections that only a burst needs."""
+        while len(self._idle) > 1:
+            self._idle.pop(0).terminate()
+
+    def _take_idle(self) -> Connection | None:
+        while self._idle:
+            if not (connection := self._idle.pop()).is_closed():
+                return connection
+        return None

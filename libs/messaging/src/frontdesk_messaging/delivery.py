@@ -39,14 +39,18 @@ class Delivery:
         key, kind = _printable(record.key), headers.get("type", "")
         event_id = headers.get("id") or f"{record.topic}:{record.partition}:{record.offset}"
         event = None
+
+        def step(unit: UnitOfWork) -> Awaitable[None]:
+            nonlocal event
+            if kind not in self._handlers:
+                raise UnknownEvent
+            event_type, handler = self._handlers[kind]
+            event = event_type.received(record.value or b"")
+            return handler(event, unit)
+
         async with self._units.in_order(key):
             with span(f"{record.topic} {kind}", headers.get("traceparent", "")):
                 try:
-                    if kind not in self._handlers:
-                        raise UnknownEvent
-                    event_type, handler = self._handlers[kind]
-                    event = event_type.received(record.value or b"")
-                    step = partial(handler, event)
                     await self._units.run(event_id, step, hops=headers.get("hops", ""))
                 except Exception as error:
                     log.exception("cannot handle %s %s", kind, event_id)

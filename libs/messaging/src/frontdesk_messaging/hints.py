@@ -7,7 +7,8 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
-from redis.asyncio import Redis
+from hiredis import pack_command
+from redis.asyncio import ConnectionPool, Redis
 from redis.exceptions import RedisError
 
 from frontdesk_messaging.batching import Batcher
@@ -32,14 +33,17 @@ class Hints:
         self._redis = Redis.from_url(
             url, socket_timeout=TIMEOUT_SECONDS, socket_connect_timeout=TIMEOUT_SECONDS
         )
+        # Used directly: a pipeline's pool, retries and timers cost more than the round trip.
+        self._connection = ConnectionPool.from_url(url, socket_timeout=None).make_connection()  # type: ignore[no-untyped-call]
         self._batcher = Batcher(self._flush, limit=4096)
         self._reachable = True
         self.listening = False
         process.resources.push_async_callback(self._redis.aclose)
+        process.resources.push_async_callback(self._connection.disconnect, nowait=True)
         process.details["redis"] = lambda: "ok" if self._reachable else "unreachable"
 
     def send(self, *command: Any) -> asyncio.Future[Any]:
-        """Joins the next pipeline. Need not be awaited, and gives None if Redis is down."""
+        """Joins the next pipeline. Gives the raw answer if awaited, or None if Redis is down."""
         return self._batcher.submit(command)
 
     def publish(self, channel: str, line: str) -> None:
@@ -49,19 +53,23 @@ class Hints:
         self._process.background(self._keep_listening(listeners))
 
     async def _flush(self, commands: list[Command]) -> list[Any]:
-        pipeline = self._redis.pipeline(transaction=False)
+        pipeline = []
         lines: defaultdict[str, list[str]] = defaultdict(list)
         for command in commands:
             if command[0] == "PUBLISH":
                 lines[command[1]].append(command[2])
             else:
-                pipeline.execute_command(*command)
+                pipeline.append(command)
         # One message a channel costs each subscriber one read, however many lines it has.
-        for channel, batch in lines.items():
-            pipeline.publish(channel, "\n".join(batch))
+        pipeline += (("PUBLISH", channel, "\n".join(batch)) for channel, batch in lines.items())
+        connection = self._connection
         try:
-            answers = iter(await pipeline.execute())
+            async with asyncio.timeout(TIMEOUT_SECONDS):
+                await connection.send_packed_command(b"".join(map(pack_command, pipeline)))
+                answers = iter([await connection.read_response() for _ in pipeline])
         except _FAULTS as fault:
+            # Answers left unread would be taken for the next pipeline's.
+            await connection.disconnect(nowait=True)
             self._note(fault)
             return [None] * len(commands)
         self._note(None)

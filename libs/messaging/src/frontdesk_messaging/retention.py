@@ -28,5 +28,7 @@ def erasure(table: Table) -> str | None:
         return None
     if path := table.info.get("label_at"):
         blanked = f"jsonb_set(body::jsonb, '{{{','.join(path)}}}', '\"\"')::json"
-        return f"UPDATE {table.fullname} SET body = {blanked} WHERE user_key = ANY($1)"
+        # A handler that has read the label must not write it back.
+        version = "" if table.info["projected"] else ", version = version + 1"
+        return f"UPDATE {table.fullname} SET body = {blanked}{version} WHERE user_key = ANY($1)"
     return f"DELETE FROM {table.fullname} WHERE user_key = ANY($1)"

@@ -40,6 +40,7 @@ class Rows(Generic[T]):
     """`columns` gives every column of the table but `version`, `body` and `keep_until`.
 
     A row is kept for `keep` after its last write, unless `columns` sets `keep_until` itself.
+    A `busy` row is usually loaded again moments after it is saved, so the process remembers it.
     """
 
     def __init__(
@@ -49,10 +50,12 @@ class Rows(Generic[T]):
         columns: Callable[[T], dict[str, Any]],
         *,
         keep: timedelta,
+        busy: bool = False,
     ) -> None:
         self.table: Table = inspect(table).local_table
         self.model = model
         self.keep = keep
+        self.busy = busy
         self._columns = columns
         keys = [column.name for column in self.table.primary_key]
         self.key = keys[0]
@@ -66,13 +69,15 @@ class Rows(Generic[T]):
             f"{name} = excluded.{name}, " for name in others
         )
         self.append = Insert(self.table, self._names)
-        # A stale write sets the version to NULL, which the column refuses: the whole statement
-        # fails with no second round trip to count rows.
+        # A stale write fails the whole statement, with no second round trip to count rows. If the
+        # row has changed, its version becomes NULL. If it has been deleted, the upsert inserts,
+        # which leaves `xmax` 0, and the division fails.
         self.replace = Insert(
             self.table,
             self._names,
             f"{update} version = "
-            "CASE WHEN stored.version = excluded.version - 1 THEN excluded.version END",
+            "CASE WHEN stored.version = excluded.version - 1 THEN excluded.version END "
+            "RETURNING 1 / (version = 1 OR xmax <> 0)::int",
         )
         self.advance = Insert(
             self.table,

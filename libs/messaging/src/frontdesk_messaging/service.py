@@ -16,6 +16,7 @@ from frontdesk_messaging.delivery import Delivery, Handler
 from frontdesk_messaging.handlers import Handlers, Tools
 from frontdesk_messaging.hints import OUTBOX_WRITTEN, PROGRESS, Hints
 from frontdesk_messaging.reader import Reader
+from frontdesk_messaging.recent import RENEW_SECONDS
 from frontdesk_messaging.retention import PRUNE_SECONDS, prune
 from frontdesk_messaging.status import report_status
 from frontdesk_messaging.units import Units
@@ -60,7 +61,7 @@ def run_service(
     config = load_config(settings.config)
 
     async def start(process: Process) -> None:
-        database = await Database.open(process, settings.database_url.get_secret_value(), metadata)
+        database = Database.open(process, settings.database_url.get_secret_value(), metadata)
         hints = Hints(process, settings.redis_url.get_secret_value())
         report_status(process, hints, settings.port)
         reader = Reader(database)
@@ -71,6 +72,7 @@ def run_service(
             await prune(database, metadata)
 
         process.every(PRUNE_SECONDS, enforce_retention)
+        process.every(RENEW_SECONDS, units.recent.renew)
         await wire(Service(process, settings, config, database, reader, units, hints))
 
     serve(

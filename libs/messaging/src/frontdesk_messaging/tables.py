@@ -38,9 +38,12 @@ class Document(Kept):
     body: str = Field(sa_type=JSON)
 
 
-def label_at(*path: str) -> dict[str, object]:
-    """For a personal table that is also a record: erasing blanks this field and keeps the row."""
-    return {"info": {"label_at": path}}
+def label_at(*path: str, projected: bool = False) -> dict[str, object]:
+    """For a personal table that is also a record: erasing blanks this field and keeps the row.
+
+    A `projected` row's version is its source's, which erasing must leave alone.
+    """
+    return {"info": {"label_at": path, "projected": projected}}
 
 
 def add_messaging_tables(metadata: MetaData) -> None:

@@ -20,11 +20,11 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from frontdesk_service.logs import configure_logging
 from frontdesk_service.settings import ConfigurationError
 from frontdesk_service.tracing import export_spans
+from frontdesk_service.web import App
 
 log = logging.getLogger(__name__)
 
 MAX_HEAD_BYTES = 1 << 16
-MAX_BODY_BYTES = 1 << 20
 CHECK_SECONDS = 2
 DRAIN_SECONDS = 10
 KEEP_ALIVE_SECONDS = 75
@@ -32,18 +32,6 @@ KEEP_ALIVE_SECONDS = 75
 
 class NotReady(Exception):
     """Raised by a readiness check. Its message is shown to operators."""
-
-
-def http_app(title: str, max_body_size: int | None = MAX_BODY_BYTES, **options: Any) -> FastAPI:
-    return FastAPI(
-        title=title,
-        # FastAPI's own telemetry records rejected input, and its docs pages load from a CDN.
-        telemetry={"tracing": False, "metrics": False, "logs": False},
-        docs_url=None,
-        redoc_url=None,
-        max_body_size=max_body_size,
-        **options,
-    )
 
 
 class Process:
@@ -167,7 +155,7 @@ def serve(
         listener = socket.create_server((host, port), family=family, backlog=4096)
     except OSError as error:
         raise ConfigurationError(f"cannot listen on {host}:{port}: {error.strerror}") from None
-    uvloop.run(_run(Process(name, app or http_app(name)), start, listener))
+    uvloop.run(_run(Process(name, app or App(name)), start, listener))
 
 
 async def _run(

@@ -1,6 +1,5 @@
 """Bearer tokens. The first of FRONTDESK_TOKEN_KEYS signs; any of them verifies."""
 
-import hashlib
 import time
 from datetime import timedelta
 
@@ -33,29 +32,29 @@ class TokenKeys:
     def __init__(self, keys: list[str]) -> None:
         if min(map(len, keys)) < MIN_SECRET_LENGTH:
             raise ConfigurationError(f"a token key has under {MIN_SECRET_LENGTH} characters")
-        self._keys = {hashlib.sha256(key.encode()).hexdigest()[:8]: key for key in keys}
+        self._keys = keys
 
     @classmethod
     def from_environment(cls) -> "TokenKeys":
         return cls(secret("FRONTDESK_TOKEN_KEYS").split(","))
 
     def issue(self, principal: Principal, lifetime: timedelta) -> str:
-        key_id, key = next(iter(self._keys.items()))
         claims = principal.owner.model_dump() | principal.model_dump(exclude={"owner"})
         claims |= {"aud": AUDIENCE, "exp": int(time.time() + lifetime.total_seconds())}
-        return jwt.encode(claims, key, algorithm="HS256", headers={"kid": key_id})
+        return jwt.encode(claims, self._keys[0], algorithm="HS256")
 
     def verify(self, token: str) -> tuple[Principal, int]:
         """Who the token names, and when it expires."""
-        try:
-            key = self._keys.get(jwt.get_unverified_header(token).get("kid", ""))
-            if key is None:
-                raise InvalidToken("The token was signed with an unknown key.")
-            claims = jwt.decode(
-                token, key, algorithms=["HS256"], audience=AUDIENCE, options={"require": ["exp"]}
-            )
-            return Principal.model_validate(claims | {"owner": claims}), claims["exp"]
-        except jwt.ExpiredSignatureError:
-            raise InvalidToken("The token has expired.") from None
-        except (jwt.InvalidTokenError, ValidationError):
-            raise InvalidToken("The token is not valid.") from None
+        for key in self._keys:
+            try:
+                claims = jwt.decode(
+                    token, key, ["HS256"], audience=AUDIENCE, options={"require": ["exp"]}
+                )
+                return Principal.model_validate(claims | {"owner": claims}), claims["exp"]
+            except jwt.InvalidSignatureError:
+                continue
+            except jwt.ExpiredSignatureError:
+                raise InvalidToken("The token has expired.") from None
+            except (jwt.InvalidTokenError, ValidationError):
+                raise InvalidToken("The token is not valid.") from None
+        raise InvalidToken("The token was altered, or signed with an unknown key.")

@@ -16,27 +16,35 @@ def trace_id() -> str:
     return _current.get()[3:35]
 
 
-@contextmanager
-def _unrecorded(name: str, parent: str) -> Iterator[str]:
-    yield parent or f"00-{os.urandom(16).hex()}-{os.urandom(8).hex()}-00"
+class _Current:
+    """A class, because a generator here would cost every event more than its parsing."""
+
+    __slots__ = ("_token", "_traceparent")
+
+    def __init__(self, traceparent: str) -> None:
+        self._traceparent = traceparent
+
+    def __enter__(self) -> None:
+        self._token = _current.set(self._traceparent)
+
+    def __exit__(self, *_: object) -> None:
+        _current.reset(self._token)
 
 
-_start: Callable[[str, str], AbstractContextManager[str]] = _unrecorded
+_record: Callable[[str, str], AbstractContextManager[None]] | None = None
 
 
 def exporting() -> bool:
-    return _start is not _unrecorded
+    return _record is not None
 
 
-@contextmanager
-def span(name: str, parent: str | None = None) -> Iterator[None]:
+def span(name: str, parent: str | None = None) -> AbstractContextManager[None]:
     """Continue `parent`, or else the current trace, or else start one."""
-    with _start(name, _current.get() if parent is None else parent) as started:
-        token = _current.set(started)
-        try:
-            yield
-        finally:
-            _current.reset(token)
+    if parent is None:
+        parent = _current.get()
+    if _record:
+        return _record(name, parent)
+    return _Current(parent or f"00-{os.urandom(16).hex()}-{os.urandom(8).hex()}-00")
 
 
 def export_spans(service: str) -> Callable[[], None]:
@@ -54,11 +62,12 @@ def export_spans(service: str) -> Callable[[], None]:
     tracer, propagator = provider.get_tracer("frontdesk"), TraceContextTextMapPropagator()
 
     @contextmanager
-    def recorded(name: str, parent: str) -> Iterator[str]:
+    def recorded(name: str, parent: str) -> Iterator[None]:
         started = tracer.start_span(name, propagator.extract({"traceparent": parent}))
         ids = started.get_span_context()
         try:
-            yield f"00-{ids.trace_id:032x}-{ids.span_id:016x}-{ids.trace_flags:02x}"
+            with _Current(f"00-{ids.trace_id:032x}-{ids.span_id:016x}-{ids.trace_flags:02x}"):
+                yield
         except Exception as error:
             # The type alone: an exception's message may quote a patient.
             started.set_status(StatusCode.ERROR, type(error).__name__)
@@ -66,6 +75,6 @@ def export_spans(service: str) -> Callable[[], None]:
         finally:
             started.end()
 
-    global _start
-    _start = recorded
+    global _record
+    _record = recorded
     return provider.shutdown

@@ -33,7 +33,7 @@ async def wire(service: Service) -> None:
         process.resources.push_async_callback(hospital.writer.close)
         process.every(HOLD_SWEEP_SECONDS, hospital.writer.expire_holds)
 
-    pruner = await Database.connect(secret("FRONTDESK_PRUNER_URL", min_length=1))
+    pruner = Database(secret("FRONTDESK_PRUNER_URL", min_length=1))
     process.resources.callback(pruner.close)
 
     async def prune_audit_log() -> None:

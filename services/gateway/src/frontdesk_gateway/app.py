@@ -19,11 +19,11 @@ from frontdesk_gateway.desk import Desk
 from frontdesk_gateway.handlers import handlers
 from frontdesk_gateway.tables import metadata
 from frontdesk_messaging.service import Service, run_service
-from frontdesk_service.process import http_app
+from frontdesk_service.web import App
 
 
 def create_app() -> FastAPI:
-    app = http_app(
+    app = App(
         "frontdesk",
         max_body_size=None,
         version=version("frontdesk"),
@@ -32,7 +32,7 @@ def create_app() -> FastAPI:
     )
     handle_refusals(app)
     for module in (conversations, completions, records, staff, partner, me, ops, pages):
-        app.include_router(module.router)
+        app.include(module.router)
     describe_api(app)
     return app
 

@@ -8,7 +8,7 @@ import asyncio
 import time
 from collections import defaultdict, deque
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from frontdesk_events.replies import Progress
 from frontdesk_gateway import store
@@ -17,6 +17,7 @@ from frontdesk_messaging.database import DatabaseUnavailable
 from frontdesk_messaging.hints import PROGRESS
 from frontdesk_messaging.reader import Reader
 from frontdesk_messaging.service import Service
+from frontdesk_messaging.waiting import wait_at_most
 
 STREAM_GREW = "frontdesk:streams"
 CHECK_SECONDS = 1
@@ -51,9 +52,7 @@ class Watcher:
 
     async def next(self, patience: float) -> list[Entry | Progress]:
         """What is new, or nothing if `patience` runs out first."""
-        with suppress(TimeoutError):
-            async with asyncio.timeout(patience):
-                await self._news.wait()
+        await wait_at_most(self._news, patience)
         self._news.clear()
         items: list[Entry | Progress] = []
         while self._buffer:

@@ -26,7 +26,7 @@ class StreamEvent(Model):
     NAME: ClassVar[str]
 
     def frame(self, event_id: int | None = None) -> Frame:
-        return Frame(event_id, self.NAME, self.model_dump_json())
+        return Frame(event_id, self.NAME, self.to_json().decode())
 
 
 class OfTurn(StreamEvent):

@@ -53,7 +53,7 @@ class CommandRow(Document, Personal, table=True):
     __tablename__ = "commands"
     __table_args__ = (
         Index("staff_queues", "queue", "command_id", postgresql_where=text("queue IS NOT NULL")),
-        label_at("command", "summary", "patient"),
+        label_at("command", "summary", "patient", projected=True),
     )
 
     command_id: str = Field(primary_key=True)

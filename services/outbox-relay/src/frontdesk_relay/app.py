@@ -17,7 +17,7 @@ def main() -> None:
     url = settings.database_url.get_secret_value()
 
     async def start(process: Process) -> None:
-        database = await Database.open(process, url, metadata)
+        database = Database.open(process, url, metadata)
         hints = Hints(process, settings.redis_url.get_secret_value())
         report_status(process, hints, settings.port)
         publisher = Publisher(settings)

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import time
-from contextlib import suppress
 from datetime import UTC, datetime
 
 import asyncpg
@@ -11,6 +10,7 @@ from prometheus_client import Counter, Gauge
 
 from frontdesk_messaging.database import OUTAGES, SESSION, TIMEOUT_SECONDS, backoff
 from frontdesk_messaging.hints import Hints
+from frontdesk_messaging.waiting import wait_at_most
 from frontdesk_relay.parked import Parked
 from frontdesk_relay.publisher import Publisher
 from frontdesk_service.process import NotReady
@@ -20,6 +20,9 @@ log = logging.getLogger(__name__)
 BATCH = 1000
 POLL_SECONDS = 1.0
 POLL_SECONDS_WITHOUT_REDIS = 0.05
+DELETE_SECONDS = 0.1
+REST_RATIO = 3
+LONGEST_REST_SECONDS = 0.02
 STUCK_SECONDS = 30
 
 _SESSION = SESSION | {
@@ -50,12 +53,13 @@ class Outbox:
         self._published = PUBLISHED.labels(schema)
         AGE.labels(schema).set_function(self.age)
         # Ids are not commit order, so there is no cursor: whatever is present is unpublished.
-        select = f"SELECT *, coalesce(due_at, created_at) AS since FROM {schema}.outbox"
-        self._due = (
-            f"({select} WHERE due_at IS NULL ORDER BY id LIMIT {BATCH}) UNION ALL "
-            f"({select} WHERE due_at <= now() ORDER BY due_at LIMIT {BATCH // 4})"
-        )
-        self._delete = f"DELETE FROM {schema}.outbox WHERE id = ANY($1)"
+        # One pass's rows are deleted by the next one's query, which saves a round trip.
+        select = f"""SELECT *, coalesce(due_at, created_at) AS since FROM {schema}.outbox
+            WHERE id NOT IN (TABLE published)"""
+        self._due = f"""
+            WITH published AS (DELETE FROM {schema}.outbox WHERE id = ANY($1) RETURNING id)
+            ({select} AND due_at IS NULL ORDER BY id LIMIT {BATCH}) UNION ALL
+            ({select} AND due_at <= now() ORDER BY due_at LIMIT {BATCH // 4})"""
 
     def age(self) -> float:
         return (datetime.now(UTC) - self._oldest).total_seconds() if self._oldest else 0.0
@@ -88,26 +92,32 @@ class Outbox:
             while not await connection.fetchval(lock, f"{self.schema}.outbox"):
                 self._oldest, self._last_pass = None, time.monotonic()
                 await asyncio.sleep(POLL_SECONDS)
+            published: list[int] = []
             while True:
                 self.written.clear()
-                if await self._publish(connection) < BATCH // 4:
-                    await self._wait_for_rows()
+                started = time.monotonic()
+                published = await self._publish(await connection.fetch(self._due, published))
+                await self._wait_for_rows(len(published), time.monotonic() - started)
         finally:
             connection.terminate()
 
-    async def _publish(self, connection: "asyncpg.Connection[asyncpg.Record]") -> int:
-        if rows := await connection.fetch(self._due):
+    async def _publish(self, rows: list[asyncpg.Record]) -> list[int]:
+        if rows:
             self._oldest = rows[0]["since"]
             refused = await self._publisher.publish(rows)
             for position, error in refused.items():
                 await self._parked.add(self.schema, rows[position], error)
-            await connection.execute(self._delete, [row["id"] for row in rows])
             self._published.inc(len(rows) - len(refused))
         self._oldest, self._last_pass = None, time.monotonic()
-        return len(rows)
+        return [row["id"] for row in rows]
 
-    async def _wait_for_rows(self) -> None:
-        with suppress(TimeoutError):
-            patience = POLL_SECONDS if self._hints.listening else POLL_SECONDS_WITHOUT_REDIS
-            async with asyncio.timeout(patience):
-                await self.written.wait()
+    async def _wait_for_rows(self, published: int, pass_seconds: float) -> None:
+        if published >= BATCH // 4:
+            return
+        if published:
+            # A slow pass means a busy machine, which fewer and larger batches relieve at every hop.
+            await asyncio.sleep(min(REST_RATIO * pass_seconds, LONGEST_REST_SECONDS))
+        patience = DELETE_SECONDS if published else POLL_SECONDS
+        await wait_at_most(
+            self.written, patience if self._hints.listening else POLL_SECONDS_WITHOUT_REDIS
+        )

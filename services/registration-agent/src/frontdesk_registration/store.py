@@ -29,5 +29,7 @@ def _snapshot_columns(snapshot: Snapshot) -> dict[str, Any]:
     }
 
 
-dialogues = Rows(tables.DialogueRow, Dialogue, _dialogue_columns, keep=DIALOGUE_RETENTION)
+dialogues = Rows(
+    tables.DialogueRow, Dialogue, _dialogue_columns, keep=DIALOGUE_RETENTION, busy=True
+)
 snapshots = Rows(tables.SnapshotRow, Snapshot, _snapshot_columns, keep=timedelta(0))

@@ -5,7 +5,6 @@ from collections.abc import Callable, Coroutine
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Header, Path, Request, Response
-from fastapi.routing import APIRoute
 from pydantic import Field, TypeAdapter
 
 from frontdesk_events.base import Id, Model, new_id
@@ -21,6 +20,7 @@ from frontdesk_gateway.intake import EventId, TurnRequest
 from frontdesk_gateway.stream_events import Entry
 from frontdesk_gateway.streams import follow, take_turn
 from frontdesk_messaging.unit import UnitOfWork
+from frontdesk_service.web import DirectRoute
 
 router = APIRouter(tags=["conversations"])
 
@@ -62,16 +62,17 @@ async def chat(
     return await EventStream.open(take_turn(call.desk, call.principal, request, key))
 
 
-class _ChatRoute(APIRoute):
+class _ChatRoute(DirectRoute):
     """Fills in `chat`'s arguments by hand: FastAPI's resolver costs a seventh of a whole turn."""
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        bearer, read_key = Bearer(), TypeAdapter[str | None](Id | None).validate_python
+        bearer, check_key = Bearer(), TypeAdapter[str](Id).validate_python
 
         async def handle(http: Request) -> Response:
             call = await bearer(http)
-            with naming_faults("header", IDEMPOTENCY_KEY):
-                key = read_key(http.headers.get(IDEMPOTENCY_KEY))
+            if (key := http.headers.get(IDEMPOTENCY_KEY)) is not None:
+                with naming_faults("header", IDEMPOTENCY_KEY):
+                    check_key(key)
             with naming_faults("body"):
                 request = TurnRequest.model_validate_json(await http.body())
             return await chat(request, call, key)

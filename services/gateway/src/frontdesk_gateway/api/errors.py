@@ -10,12 +10,12 @@ from fastapi.responses import JSONResponse
 from prometheus_client import Counter
 from pydantic import ValidationError
 from starlette.exceptions import HTTPException
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp
 
 from frontdesk_events.errors import ErrorCode
 from frontdesk_gateway.problems import Refusal
 from frontdesk_messaging.database import DatabaseUnavailable
-from frontdesk_service.process import MAX_BODY_BYTES
+from frontdesk_service.web import limit_body
 
 MEDIA_TYPE = "application/problem+json"
 PROBLEMS: dict[int | str, dict[str, Any]] = {
@@ -72,20 +72,7 @@ async def _refuse(request: Request, error: Exception) -> Response:
 
 def _limit_body(app: ASGIApp) -> ASGIApp:
     """Starlette's own limit answers in plain text, which is no problem document."""
-
-    async def limited(scope: Scope, receive: Receive, send: Send) -> None:
-        size = 0
-
-        async def counting() -> Message:
-            nonlocal size
-            message = await receive()
-            if (size := size + len(message.get("body", b""))) > MAX_BODY_BYTES:
-                raise HTTPException(413, f"The body is over {MAX_BODY_BYTES} bytes.")
-            return message
-
-        await app(scope, counting, send)
-
-    return limited
+    return lambda scope, receive, send: app(scope, limit_body(receive), send)
 
 
 def handle_refusals(app: FastAPI) -> None:

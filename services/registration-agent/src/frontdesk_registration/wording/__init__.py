@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from frontdesk_events.base import Language
@@ -34,6 +34,23 @@ def sentences(language: Language, voice: bool) -> dict[str, str]:
     return flat
 
 
+def _day(language: Language, voice: bool, day: date) -> str:
+    said = sentences(language, voice)
+    weekday, month = said["weekdays"].split()[day.weekday()], said["months"].split()[day.month - 1]
+    return said["day"].format(month=month, day=day.day, weekday=weekday)
+
+
+# A timetable has few distinct times, and each is worded for every list and summary.
+@lru_cache(maxsize=4096)
+def _when(language: Language, voice: bool, day: date, hour: int, minute: int) -> str:
+    said = sentences(language, voice)
+    half = said["half.MORNING" if hour < 12 else "half.AFTERNOON"]
+    clock = said["clock" if minute else "clock_sharp"].format(
+        hour=hour, hour12=hour % 12 or 12, minute=minute, half=half
+    )
+    return said["when"].format(day=_day(language, voice, day), clock=clock)
+
+
 @dataclass(frozen=True, slots=True)
 class Wording:
     language: Language
@@ -43,7 +60,7 @@ class Wording:
     voice: bool = False
 
     def __call__(self, key: str, **values: object) -> str:
-        return self._sentences[key].format(desk=self.staffed_desk, **values)
+        return sentences(self.language, self.voice)[key].format(desk=self.staffed_desk, **values)
 
     @property
     def _sentences(self) -> dict[str, str]:
@@ -62,19 +79,11 @@ class Wording:
         return self.english_names.get(name) or self._sentences.get(f"names.{name}", name)
 
     def day(self, day: date) -> str:
-        weekday, month = self("weekdays").split()[day.weekday()], self("months").split()
-        return self("day", month=month[day.month - 1], day=day.day, weekday=weekday)
+        return _day(self.language, self.voice, day)
 
     def when(self, moment: datetime) -> str:
-        moment = moment.astimezone(self.now.tzinfo)
-        clock = self(
-            "clock" if moment.minute else "clock_sharp",
-            hour=moment.hour,
-            hour12=moment.hour % 12 or 12,
-            minute=moment.minute,
-            half=self("half.MORNING" if moment.hour < 12 else "half.AFTERNOON"),
-        )
-        return self("when", day=self.day(moment.date()), clock=clock)
+        local = moment.astimezone(self.now.tzinfo)
+        return _when(self.language, self.voice, local.date(), local.hour, local.minute)
 
     def fee(self, yuan: str | None) -> str:
         return self("fee", yuan=yuan.removesuffix(".00")) if yuan else self("fee_unknown")
