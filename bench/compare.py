@@ -7,8 +7,8 @@ from bench.load import closed_loop, open_loop
 from bench.peer import running_peer
 from bench.report import table
 
-OUR_CLIENTS = (256, 384, 512)
-PEER_CLIENTS = (8, 32, 64)
+OUR_CLIENTS = (384, 512, 768)
+PEER_CLIENTS = (8, 32, 64, 128)
 PEER_WORKERS = (2, 3)
 PEER, PEER_OVER_HTTP = "peer", "peer, same hospital"
 
