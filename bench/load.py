@@ -1,7 +1,6 @@
 """Drives a system on loopback, in a closed or an open loop, and times every turn."""
 
 import asyncio
-import json
 import random
 import statistics
 import time
@@ -11,6 +10,7 @@ from dataclasses import dataclass
 
 import aiohttp
 import psutil
+from pydantic_core import from_json
 
 TURNS_PER_CONVERSATION = 3
 
@@ -55,7 +55,7 @@ class Events(dict):
 
     def __getitem__(self, name):
         check(name in self, f"no {name} in {self}")
-        return json.loads(super().__getitem__(name))
+        return from_json(super().__getitem__(name))
 
 
 @dataclass(frozen=True)

@@ -113,7 +113,7 @@ def a_stream(**reply):
     turn = a_turn()
     accepted = accept(NEW, turn).conversation
     entry = tell_reply(accepted, Reply.to(turn, "quick_note", "好", **reply), NOON).entry
-    return TurnStream(Receipt(accepted, turn.turn_id, 0), now=0), entry
+    return TurnStream(Receipt.of(accepted, turn.turn_id, 0), now=0), entry
 
 
 def test_stages_keep_their_order_when_a_hint_is_lost_or_late():

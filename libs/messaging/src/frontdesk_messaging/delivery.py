@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -31,26 +32,18 @@ class UnknownEvent(Exception):
 class Delivery:
     def __init__(self, units: Units, handlers: Mapping[type[Event], Handler]) -> None:
         self._units = units
-        self._handlers = {event.__name__: (event, handler) for event, handler in handlers.items()}
+        self._handlers = handlers
+        self._events = {event.__name__: event for event in handlers}
 
     async def __call__(self, record: ConsumerRecord) -> None:
         started = time.perf_counter()
         headers = {name: _printable(value) for name, value in record.headers}
-        key, kind = _printable(record.key), headers.get("type", "")
+        key, kind, body = _printable(record.key), headers.get("type", ""), record.value or b""
         event_id = headers.get("id") or f"{record.topic}:{record.partition}:{record.offset}"
-        event = None
-
-        def step(unit: UnitOfWork) -> Awaitable[None]:
-            nonlocal event
-            if kind not in self._handlers:
-                raise UnknownEvent
-            event_type, handler = self._handlers[kind]
-            event = event_type.received(record.value or b"")
-            return handler(event, unit)
-
         async with self._units.in_order(key):
             with span(f"{record.topic} {kind}", headers.get("traceparent", "")):
                 try:
+                    step = partial(self._handle, kind, body)
                     await self._units.run(event_id, step, hops=headers.get("hops", ""))
                 except Exception as error:
                     log.exception("cannot handle %s %s", kind, event_id)
@@ -60,10 +53,23 @@ class Delivery:
                         source_topic=record.topic,
                         source_key=key,
                         error=type(error).__name__,
-                        payload_base64=DeadLetter.encode(record.value or b""),
+                        payload_base64=DeadLetter.encode(body),
                     )
+                    event = None
+                    with suppress(UnknownEvent, ValueError):
+                        event = self._parse(kind, body)
                     await self._units.run(event_id, partial(set_aside, letter, event))
         HANDLING.observe(time.perf_counter() - started)
+
+    def _handle(self, kind: str, body: bytes, unit: UnitOfWork) -> Awaitable[None]:
+        # Parsed here, the event is freed before the commit, and the next reuses its warm memory.
+        event = self._parse(kind, body)
+        return self._handlers[type(event)](event, unit)
+
+    def _parse(self, kind: str, body: bytes) -> Event:
+        if kind not in self._events:
+            raise UnknownEvent
+        return self._events[kind].received(body)
 
 
 def _printable(raw: bytes | None) -> str:

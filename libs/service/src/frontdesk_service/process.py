@@ -190,6 +190,6 @@ async def _run(
         process.background(stop_serving())
         # What start-up built lives for ever, and a turn's objects die by reference count.
         gc.freeze()
-        gc.set_threshold(50_000)
+        gc.set_threshold(200_000)
         log.info("serving on port %d", listener.getsockname()[1])
         await server.serve([listener])

@@ -2,7 +2,7 @@
 
 import asyncio
 from contextlib import nullcontext
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from frontdesk_events.base import Event, new_id
 from frontdesk_events.errors import ErrorCode
@@ -68,10 +68,10 @@ class Desk:
         conversation, entry = change.conversation, change.entry
         exchange = entry.exchange if entry else None
         unit.save(store.conversations, conversation)
-        if exchange:
-            unit.after_commit(lambda: self.sessions.add(conversation, exchange))
         if entry:
             self.add_entry(unit, entry)
+            if exchange:
+                unit.after_commit(partial(self.sessions.add, entry, conversation.replies, exchange))
         if turn := change.dispatch:
             if turn.text and self.config.tenants[turn.owner.tenant].engine.kind != "builtin":
                 history = (*await self.sessions.recent(before), *([exchange] if exchange else []))
@@ -84,7 +84,7 @@ class Desk:
 
     def add_entry(self, unit: UnitOfWork, entry: Entry) -> None:
         unit.append(store.entries, entry)
-        unit.after_commit(lambda: self.hub.announce(entry))
+        unit.after_commit(partial(self.hub.announce, entry))
 
     async def _measure_backlog(self) -> None:
         at_most = 2 * self.config.limits.outbox_backlog

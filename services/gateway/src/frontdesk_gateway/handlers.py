@@ -1,6 +1,7 @@
 """What arrives on the `replies` topic."""
 
 from collections.abc import Callable
+from functools import partial
 
 from prometheus_client import Counter, Histogram
 
@@ -54,10 +55,10 @@ async def store_reply(reply: Reply, unit: UnitOfWork, desk: Desk) -> None:
             unit.project(store.notes, owned, note.version)
     if turn := before.dispatched(reply.turn_id):
         seconds = (unit.now - turn.received_at).total_seconds()
-        unit.after_commit(lambda: TURN_SECONDS.labels(reply.route).observe(seconds))
+        unit.after_commit(partial(TURN_SECONDS.labels(reply.route).observe, seconds))
         error, received_at = reply.error.code if reply.error else "", turn.received_at.isoformat()
         answered = Answered(reply.turn_id, trace_id(), reply.route, error, received_at, unit.hops)
-        unit.after_commit(lambda: desk.turns.add(before.owner.tenant, answered))
+        unit.after_commit(partial(desk.turns.add, before.owner.tenant, answered))
 
 
 @handlers

@@ -50,9 +50,25 @@ class TurnRequest(Input):
 
 @dataclass(frozen=True, slots=True)
 class Receipt:
-    conversation: Conversation
+    """What a turn's stream needs, without holding the conversation for as long as it is open."""
+
+    conversation_id: str
     turn_id: str
+    language: Language
+    queued: bool
     after_event_id: int
+    last_event_id: int
+
+    @classmethod
+    def of(cls, conversation: Conversation, turn_id: str, after_event_id: int) -> Self:
+        return cls(
+            conversation.conversation_id,
+            turn_id,
+            conversation.language,
+            any(turn.turn_id == turn_id for turn in conversation.queue),
+            after_event_id,
+            conversation.last_event_id,
+        )
 
 
 async def receive(
@@ -96,7 +112,7 @@ async def _accept(
                 unit.schedule(IdleDue(conversation_id=conversation_id), before.idle_at)
         change = accept(before, _turn(turn_id, request, before, principal, tenant, unit.now))
         await desk.record(unit, before, change)
-        receipt = Receipt(change.conversation, turn_id, before.last_event_id)
+        receipt = Receipt.of(change.conversation, turn_id, before.last_event_id)
         if keyed:
             keyed_turn = store.KeyedTurn(
                 turn_id=turn_id,
@@ -128,7 +144,7 @@ async def _earlier(
         detail = "This Idempotency-Key was used with a different body."
         raise Refusal(ErrorCode.IDEMPOTENCY_KEY_REUSED, detail)
     conversation = await desk.conversation_of(principal, earlier.conversation_id)
-    return Receipt(conversation, turn_id, earlier.after_event_id)
+    return Receipt.of(conversation, turn_id, earlier.after_event_id)
 
 
 async def _audit_if_confirmation(

@@ -3,6 +3,7 @@
 from frontdesk_events.turns import Exchange
 from frontdesk_gateway import store
 from frontdesk_gateway.conversation import Conversation
+from frontdesk_gateway.stream_events import Entry
 from frontdesk_messaging.hints import Hints
 from frontdesk_messaging.reader import Reader
 
@@ -21,10 +22,9 @@ class SessionCache:
         self._hints = hints
         self._reader = reader
 
-    def add(self, conversation: Conversation, exchange: Exchange) -> None:
-        key = cache_key(conversation.owner.user_key, conversation.conversation_id)
-        number = conversation.replies
-        self._hints.send("ZADD", key, number, f"{number} {exchange.model_dump_json()}")
+    def add(self, entry: Entry, number: int, exchange: Exchange) -> None:
+        key = cache_key(entry.user_key, entry.stream_id)
+        self._hints.send("ZADD", key, number, b"%d %s" % (number, exchange.to_json()))
         self._hints.send("EXPIRE", key, TTL_SECONDS)
         if number > EXCHANGES:
             self._hints.send("ZREMRANGEBYSCORE", key, 0, number - EXCHANGES)

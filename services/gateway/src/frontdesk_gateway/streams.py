@@ -33,15 +33,14 @@ class TurnStream:
     """Picks one turn's frames out of its conversation, and knows when to stop waiting."""
 
     def __init__(self, receipt: Receipt, now: float) -> None:
-        conversation = receipt.conversation
         self.deadline = now + TURN_DEADLINE.total_seconds()
         self._turn_id = receipt.turn_id
-        self._language = conversation.language
+        self._language = receipt.language
         self._ids: dict[str, Any] = {
-            "conversation_id": conversation.conversation_id,
+            "conversation_id": receipt.conversation_id,
             "turn_id": receipt.turn_id,
         }
-        self._queued = any(turn.turn_id == receipt.turn_id for turn in conversation.queue)
+        self._queued = receipt.queued
         self._stages_sent = 0
         self._answered = False
 
@@ -84,11 +83,11 @@ async def take_turn(
 ) -> Batches:
     with desk.admission.turn(principal.owner):
         receipt = await receive(desk, principal, request, key)
-        stream, conversation = TurnStream(receipt, time.monotonic()), receipt.conversation
+        stream = TurnStream(receipt, time.monotonic())
         with desk.hub.watch(
-            conversation.conversation_id, receipt.after_event_id, receipt.turn_id
+            receipt.conversation_id, receipt.after_event_id, receipt.turn_id
         ) as watcher:
-            watcher.learn_head(conversation.last_event_id)
+            watcher.learn_head(receipt.last_event_id)
             yield stream.opening()
             while True:
                 items = await watcher.next(min(stream.deadline - time.monotonic(), PING_SECONDS))

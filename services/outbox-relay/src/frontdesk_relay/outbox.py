@@ -54,8 +54,8 @@ class Outbox:
         AGE.labels(schema).set_function(self.age)
         # Ids are not commit order, so there is no cursor: whatever is present is unpublished.
         # One pass's rows are deleted by the next one's query, which saves a round trip.
-        select = f"""SELECT *, coalesce(due_at, created_at) AS since FROM {schema}.outbox
-            WHERE id NOT IN (TABLE published)"""
+        select = f"""SELECT id, topic, key, headers, payload, coalesce(due_at, created_at) AS since
+            FROM {schema}.outbox WHERE id NOT IN (TABLE published)"""
         self._due = f"""
             WITH published AS (DELETE FROM {schema}.outbox WHERE id = ANY($1) RETURNING id)
             ({select} AND due_at IS NULL ORDER BY id LIMIT {BATCH}) UNION ALL

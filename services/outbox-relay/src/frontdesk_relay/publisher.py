@@ -1,9 +1,11 @@
 """Sends outbox rows to Kafka, in order, and waits until the broker has them."""
 
 import asyncio
-from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
+from typing import NamedTuple
 
 import asyncpg
 from aiokafka import AIOKafkaProducer
@@ -15,6 +17,7 @@ from aiokafka.errors import (
     TopicAuthorizationFailedError,
 )
 from aiokafka.partitioner import murmur2
+from aiokafka.producer.message_accumulator import BatchBuilder
 from pydantic_core import from_json
 
 from frontdesk_service import tracing
@@ -32,6 +35,11 @@ _REFUSALS = (
 
 class BrokerUnavailable(NotReady):
     """Some of the rows may have been published; publishing them again is harmless."""
+
+
+class _Batch(NamedTuple):
+    records: BatchBuilder
+    positions: list[int]
 
 
 class Publisher:
@@ -65,27 +73,33 @@ class Publisher:
     async def _send(
         self, producer: AIOKafkaProducer, rows: Sequence[asyncpg.Record], spans: ExitStack
     ) -> dict[int, str]:
-        if any(row["topic"] not in self._topics for row in rows):
+        topics = {row["topic"] for row in rows}
+        if not topics <= self._topics:
             # Sending to a missing topic would wait for it to appear, holding up every other row.
             await self._refresh_topics(producer)
+        partitions = {t: len(await producer.partitions_for(t)) for t in topics & self._topics}
         refused: dict[int, str] = {}
-        sent = {}
+        # Whole batches, since sending row by row costs a future and a metadata look-up for each.
+        batches: defaultdict[tuple[str, int], list[_Batch]] = defaultdict(list)
         for position, row in enumerate(rows):
-            if row["topic"] not in self._topics:
+            topic, key = row["topic"], row["key"].encode()
+            if topic not in partitions:
                 refused[position] = "UnknownTopic"
                 continue
-            headers = _headers(row, spans)
-            try:
-                sent[position] = await producer.send(
-                    row["topic"], row["payload"], row["key"].encode(), headers=headers
-                )
-            except _REFUSALS as refusal:
-                refused[position] = type(refusal).__name__
-        for position, acknowledgement in sent.items():
-            try:
+            record = {"key": key, "value": row["payload"], "headers": _headers(row, spans)}
+            queue = batches[topic, _hash(key) % partitions[topic]]
+            while not (queue and queue[-1].records.append(timestamp=None, **record)):
+                queue.append(_Batch(producer.create_batch(), []))
+            queue[-1].positions.append(position)
+        sent = []
+        for (topic, partition), queue in batches.items():
+            for records, positions in queue:
+                with _noting_refusal(positions, refused):
+                    acknowledgement = await producer.send_batch(records, topic, partition=partition)
+                    sent.append((acknowledgement, positions))
+        for acknowledgement, positions in sent:
+            with _noting_refusal(positions, refused):
                 await acknowledgement
-            except _REFUSALS as refusal:
-                refused[position] = type(refusal).__name__
         return refused
 
     async def _refresh_topics(self, producer: AIOKafkaProducer) -> None:
@@ -98,7 +112,6 @@ class Publisher:
                     **self._options,
                     client_id="outbox-relay",
                     enable_idempotence=True,
-                    partitioner=_partition,
                     # The broker syncs once per batch.
                     max_batch_size=512 * 1024,
                     request_timeout_ms=SEND_SECONDS * 1000,
@@ -124,12 +137,18 @@ def _headers(row: asyncpg.Record, spans: ExitStack) -> list[tuple[str, bytes]]:
 
 
 # A conversation's key comes dozens of times, and aiokafka hashes it in pure Python.
-_hash = lru_cache(maxsize=8192)(murmur2)
+@lru_cache(maxsize=8192)
+def _hash(key: bytes) -> int:
+    """As the Java client's partitioner has it."""
+    return int(murmur2(key)) & 0x7FFFFFFF
 
 
-def _partition(key: bytes, partitions: list[int], _: object) -> int:
-    """As the Java client chooses."""
-    return partitions[(int(_hash(key)) & 0x7FFFFFFF) % len(partitions)]
+@contextmanager
+def _noting_refusal(positions: list[int], refused: dict[int, str]) -> Iterator[None]:
+    try:
+        yield
+    except _REFUSALS as refusal:
+        refused |= dict.fromkeys(positions, type(refusal).__name__)
 
 
 async def _abandon(producer: AIOKafkaProducer) -> None:

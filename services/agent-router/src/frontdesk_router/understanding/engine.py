@@ -1,7 +1,9 @@
 """The router's questions about a sentence, answered from the data files."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from pathlib import Path
+from typing import TypeVar
 
 from frontdesk_router.understanding.classifier import Classifier
 from frontdesk_router.understanding.data import DataError, lines, read
@@ -22,6 +24,9 @@ UNSURE = "unsure"
 # A skill may write, so it needs better odds than small talk does.
 _SURE_OF_A_SKILL = 0.6
 _SURE_OF_CHAT = 0.45
+_SHORT = 4
+
+Answer = TypeVar("Answer")
 
 
 class Understanding:
@@ -45,13 +50,18 @@ class Understanding:
         self._follow_ups = {skill.route: any_of(skill.follow_ups) for skill in skills}
         self._topics = {topic: any_of(chat.topics.get(topic, ())) for topic in Topic}
         self._emergencies = emergencies
-        self._unlisted_emergencies = unlisted_emergencies
+        self._danger = _recalling_short(
+            lambda text: emergencies.kind(text) or unlisted_emergencies.kind(text)
+        )
         self._features = Features(words)
         self._classifier = Classifier(
             {
                 code: [self._features.of(tidy(sentence)) for sentence in lines(route.examples)]
                 for code, route in routes.items()
             }
+        )
+        self._odds = _recalling_short(
+            lambda text: self._classifier.probabilities(self._features.of(text))
         )
 
     def route(self, text: str) -> str:
@@ -93,8 +103,7 @@ class Understanding:
 
     def emergency(self, text: str) -> str | None:
         """The kind of danger that is happening now, such as `heart` or `SELF_HARM`."""
-        text = tidy(text)
-        return self._emergencies.kind(text) or self._unlisted_emergencies.kind(text)
+        return self._danger(tidy(text))
 
     def says_not_urgent(self, text: str) -> bool:
         """Whether the person says that it is no emergency, and so may go on."""
@@ -104,8 +113,11 @@ class Understanding:
         text = tidy(text)
         return next((t for t, words in self._topics.items() if words.search(text)), Topic.OTHER)
 
-    def _odds(self, text: str) -> dict[str, float]:
-        return self._classifier.probabilities(self._features.of(text))
+
+def _recalling_short(question: Callable[[str], Answer]) -> Callable[[str], Answer]:
+    """确认, 好的 and 第一个 are most of what is said after a first sentence."""
+    recalled = lru_cache(maxsize=1024)(question)
+    return lambda text: recalled(text) if len(text) <= _SHORT else question(text)
 
 
 def load(extra_folder: Path | None = None) -> Understanding:

@@ -24,7 +24,7 @@ SETTINGS = {
     "listen_addresses": LOOPBACK,
     "unix_socket_directories": "",
     "max_connections": "400",
-    "shared_buffers": "64MB",
+    "shared_buffers": "256MB",
     "jit": "off",
     # Every plan is an index scan, so large samples would buy nothing.
     "default_statistics_target": "10",
