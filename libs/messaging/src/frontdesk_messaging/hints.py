@@ -8,7 +8,8 @@ from contextlib import suppress
 from typing import Any
 
 from hiredis import pack_command
-from redis.asyncio import ConnectionPool, Redis
+from redis.asyncio import ConnectionPool
+from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import RedisError
 
 from frontdesk_messaging.batching import Batcher
@@ -30,15 +31,14 @@ Command = tuple[Any, ...]
 class Hints:
     def __init__(self, process: Process, url: str) -> None:
         self._process = process
-        self._redis = Redis.from_url(
-            url, socket_timeout=TIMEOUT_SECONDS, socket_connect_timeout=TIMEOUT_SECONDS
+        # Used directly: the client's pool, retries and timers cost more than a round trip.
+        self._pool = ConnectionPool.from_url(
+            url, protocol=2, socket_timeout=None, socket_connect_timeout=TIMEOUT_SECONDS
         )
-        # Used directly: a pipeline's pool, retries and timers cost more than the round trip.
-        self._connection = ConnectionPool.from_url(url, socket_timeout=None).make_connection()  # type: ignore[no-untyped-call]
+        self._connection = self._connect()
         self._batcher = Batcher(self._flush, limit=4096)
         self._reachable = True
         self.listening = False
-        process.resources.push_async_callback(self._redis.aclose)
         process.resources.push_async_callback(self._connection.disconnect, nowait=True)
         process.details["redis"] = lambda: "ok" if self._reachable else "unreachable"
 
@@ -88,25 +88,32 @@ class Hints:
                 await asyncio.sleep(next(delays))
 
     async def _listen(self, listeners: Mapping[str, Callable[[bytes], None]]) -> None:
-        async with self._redis.pubsub() as subscription:
-            await subscription.subscribe(*listeners)
+        connection = self._connect()
+        try:
+            async with asyncio.timeout(PING_SECONDS):
+                await connection.send_command("SUBSCRIBE", *listeners)
             pinged = False
             while True:
-                message = await subscription.get_message(timeout=PING_SECONDS)
-                if message is None:
-                    if pinged:
+                match message := await connection.read_response(timeout=PING_SECONDS):
+                    case None if pinged:
                         raise TimeoutError
-                    await subscription.ping()
-                elif message["type"] == "message":
-                    listener = listeners[message["channel"].decode()]
-                    for line in message["data"].split(b"\n"):
-                        # During an upgrade, a newer process may send what this one cannot read.
-                        with suppress(KeyError, ValueError):
-                            listener(line)
-                else:
-                    self.listening = True
-                    self._note(None)
+                    case None:
+                        await connection.send_command("PING")
+                    case [b"message", channel, lines]:
+                        for line in lines.split(b"\n"):
+                            # During an upgrade, a newer process may send what this one cannot read.
+                            with suppress(KeyError, ValueError):
+                                listeners[channel.decode()](line)
+                    case _:
+                        self.listening = True
+                        self._note(None)
                 pinged = message is None
+        finally:
+            await connection.disconnect(nowait=True)
+
+    def _connect(self) -> AbstractConnection:
+        """It dials on its first command, and again after any disconnection."""
+        return self._pool.connection_class(**self._pool.connection_kwargs)
 
     def _note(self, fault: Exception | None) -> None:
         if self._reachable and fault:

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
 from aiokafka import ConsumerRebalanceListener, ConsumerRecord
-from faststream import AckPolicy, StreamMessage
+from faststream import AckPolicy
 from faststream.kafka import KafkaBroker, Topic
 from faststream.security import BaseSecurity, SASLPlaintext, SASLScram256, SASLScram512
 
@@ -26,16 +26,6 @@ def subscribe(
     admit: Callable[[Records], Awaitable[None]],
     listener: ConsumerRebalanceListener,
 ) -> tuple[KafkaBroker, Any]:
-    # FastStream's own parser drops a whole batch if one header is null or not UTF-8.
-    async def parse(records: Records) -> StreamMessage[Records]:
-        return StreamMessage(records, b"")
-
-    async def decode(message: StreamMessage[Records]) -> Records:
-        return message.raw_message
-
-    async def everything(_: object) -> bool:
-        return True
-
     options = settings.kafka_options()
     broker = KafkaBroker(
         options["bootstrap_servers"],
@@ -43,8 +33,6 @@ def subscribe(
         client_id=group,
         consumer_only=True,
         request_timeout_ms=(REBALANCE_SECONDS + 3) * 1000,
-        parser=parse,
-        decoder=decode,
         apply_types=False,
         logger=None,
     )
@@ -62,7 +50,10 @@ def subscribe(
         listener=listener,
         no_reply=True,
     )
-    subscriber(admit, filter=everything)
+    subscriber(admit)
+    # Past FastStream's parser, which drops a whole batch for one header that is null or not UTF-8,
+    # and its middleware, which takes an eighth of a lone event's hop.
+    subscriber.consume_one = admit  # type: ignore[assignment, method-assign]
     return broker, subscriber
 
 

@@ -3,11 +3,13 @@
 import asyncio
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import lru_cache
 
 from frontdesk_events.base import Language
 from frontdesk_hospital.abilities import LACKS, Lack
 from frontdesk_hospital.readers import open_reader
 from frontdesk_hospital.reads import HospitalReader, HospitalUnavailable
+from frontdesk_language.text import normalise
 from frontdesk_llm.engines import Engines
 from frontdesk_registration import understanding
 from frontdesk_registration.catalogue import Catalogue
@@ -17,6 +19,10 @@ from frontdesk_registration.steps.step import Answer, Forward, Lookup, Outcome, 
 from frontdesk_registration.understanding import Names, Reading, Vocabulary
 from frontdesk_registration.wording import Wording
 from frontdesk_service.tenants import Tenant
+
+# 确认 or 第一个 reads the same for everybody, unless it names a patient.
+SHORT_ANSWER = 4
+_read_short = lru_cache(maxsize=256)(understanding.read)
 
 
 @dataclass
@@ -56,9 +62,17 @@ class Desk:
             # 算了 and 确认 must still be understood.
             catalogue = self._catalogue
         labels = tuple(patient.label for patient in turn.patients)
-        names = replace(catalogue.names if catalogue else Names(), patients=labels)
+        text, names = turn.text or "", catalogue.names if catalogue else Names()
         summarised = listening.move_summarised(step.dialogue)
-        return understanding.read(turn.text or "", turn.now, self.vocabulary, names, summarised)
+        if len(text) <= SHORT_ANSWER and set(normalise(text)).isdisjoint(
+            normalise("".join(labels))
+        ):
+            minute = turn.now.replace(second=0, microsecond=0, tzinfo=None)
+            reading = _read_short(text, minute, self.vocabulary, names, summarised)
+            if reading.who is None:
+                return reading
+        names = replace(names, patients=labels)
+        return understanding.read(text, turn.now, self.vocabulary, names, summarised)
 
     async def settle(self, step: TurnStep, outcome: Outcome) -> Answer | Forward:
         try:

@@ -46,7 +46,7 @@ transaction.state.log.min.isr=1
 
 # Few threads, little memory, and no writing while idle.
 num.network.threads=1
-num.io.threads=4
+num.io.threads=2
 background.threads=2
 group.coordinator.threads=1
 log.cleaner.dedupe.buffer.size=4194304
