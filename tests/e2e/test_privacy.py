@@ -1,6 +1,5 @@
 import json
 
-import asyncpg
 import pytest
 from redis.asyncio import Redis
 
@@ -8,13 +7,6 @@ from frontdesk_cli.services import SERVICES
 from frontdesk_events import topics
 from tests.support.terminal import Refused, eventually, unique
 from tests.support.topics import command_events, records_in
-
-
-@pytest.fixture
-async def database(stack):
-    connection = await asyncpg.connect(stack.admin_database_url)
-    yield connection
-    await connection.close()
 
 
 async def tables_holding(database, text):
@@ -85,6 +77,24 @@ async def test_erasing_leaves_the_audit_log_and_nothing_that_was_said(marked, st
     assert (await patient.get(f"/agent/commands/{command_id}"))["status"] == "SUCCEEDED"
     assert len((await bystander.get("/agent/notes"))["notes"]) == 1
     assert (await patient.again().say("提醒我明天上午9点交报告")).result["notes"]
+
+
+async def test_a_command_that_changes_after_erasure_does_not_get_its_label_back(
+    terminal, stack, database
+):
+    marker = unique("zq").replace("-", "")
+    patient = terminal(patients=[f"{unique()}={marker}"])
+    summary = await patient.reach_summary()
+    stack.cli("erase", "--user", patient.user)
+
+    with pytest.raises(Refused):
+        await patient.tap(summary.action("CONFIRM_COMMAND"))
+
+    async def is_audited():
+        return "CONFIRMATION_REFUSED" in stack.cli("audit", summary.prepared["commandId"]).stdout
+
+    await eventually(is_audited)
+    assert await tables_holding(database, marker) == set()
 
 
 async def test_every_table_but_the_outboxes_has_a_retention(database):

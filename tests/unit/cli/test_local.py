@@ -143,6 +143,7 @@ def test_stopping_kills_what_ignores_the_request_but_spares_a_reused_pid():
 def test_a_topic_without_replicas_is_synced_before_it_acknowledges():
     assert topic_settings(timedelta(days=7), replication=1) == {
         "flush.messages": "1",
+        "max.message.bytes": "1048000",
         "retention.ms": "604800000",
         "segment.ms": "86400000",
     }

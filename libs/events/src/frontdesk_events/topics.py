@@ -13,6 +13,7 @@ DEAD_LETTERS = "dead-letters"
 INTERNAL = (TURNS, QUICK_NOTE, REGISTRATION, COMMAND_REQUESTS, RESULTS, REPLIES, DEAD_LETTERS)
 INTERNAL_RETENTION = timedelta(days=7)
 PUBLIC_RETENTION = timedelta(days=30)
+MAX_EVENT_BYTES = 1_000_000
 
 
 def command_events(tenant: str) -> str:

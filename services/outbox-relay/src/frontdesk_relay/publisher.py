@@ -20,6 +20,7 @@ from aiokafka.partitioner import murmur2
 from aiokafka.producer.message_accumulator import BatchBuilder
 from pydantic_core import from_json
 
+from frontdesk_events.topics import MAX_EVENT_BYTES
 from frontdesk_service import tracing
 from frontdesk_service.process import NotReady
 from frontdesk_service.settings import KafkaSettings
@@ -85,6 +86,10 @@ class Publisher:
             topic, key = row["topic"], row["key"].encode()
             if topic not in partitions:
                 refused[position] = "UnknownTopic"
+                continue
+            # The broker's own refusal would leave a gap in the partition's sequence numbers.
+            if len(row["payload"]) > MAX_EVENT_BYTES:
+                refused[position] = "TooLarge"
                 continue
             record = {"key": key, "value": row["payload"], "headers": _headers(row, spans)}
             queue = batches[topic, _hash(key) % partitions[topic]]

@@ -25,6 +25,8 @@ def topic_settings(retention: timedelta, replication: int) -> dict[str, str]:
     milliseconds = retention // timedelta(milliseconds=1)
     durability = {"flush.messages": "1"} if replication == 1 else {"min.insync.replicas": "2"}
     return durability | {
+        # With room for the key and headers, whatever the broker's own default.
+        "max.message.bytes": str(topics.MAX_EVENT_BYTES + 48_000),
         "retention.ms": str(milliseconds),
         "segment.ms": str(milliseconds // SEGMENTS_PER_RETENTION),
     }
