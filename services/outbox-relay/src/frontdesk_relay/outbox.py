@@ -96,12 +96,16 @@ class Outbox:
             while True:
                 self.written.clear()
                 started = time.monotonic()
-                published = await self._publish(await connection.fetch(self._due, published))
-                await self._wait_for_rows(len(published), time.monotonic() - started)
+                rows = await connection.fetch(self._due, published)
+                await self._publish(rows)
+                published = [row["id"] for row in rows]
+                if len(rows) < BATCH // 4:
+                    await _rest(rows, time.monotonic() - started)
+                    await self._wait_for_rows(DELETE_SECONDS if rows else POLL_SECONDS)
         finally:
             connection.terminate()
 
-    async def _publish(self, rows: list[asyncpg.Record]) -> list[int]:
+    async def _publish(self, rows: list[asyncpg.Record]) -> None:
         if rows:
             self._oldest = rows[0]["since"]
             refused = await self._publisher.publish(rows)
@@ -109,15 +113,13 @@ class Outbox:
                 await self._parked.add(self.schema, rows[position], error)
             self._published.inc(len(rows) - len(refused))
         self._oldest, self._last_pass = None, time.monotonic()
-        return [row["id"] for row in rows]
 
-    async def _wait_for_rows(self, published: int, pass_seconds: float) -> None:
-        if published >= BATCH // 4:
-            return
-        if published:
-            # A slow pass means a busy machine, which fewer and larger batches relieve at every hop.
-            await asyncio.sleep(min(REST_RATIO * pass_seconds, LONGEST_REST_SECONDS))
-        patience = DELETE_SECONDS if published else POLL_SECONDS
-        await wait_at_most(
-            self.written, patience if self._hints.listening else POLL_SECONDS_WITHOUT_REDIS
-        )
+    async def _wait_for_rows(self, seconds: float) -> None:
+        patience = seconds if self._hints.listening else POLL_SECONDS_WITHOUT_REDIS
+        await wait_at_most(self.written, patience)
+
+
+async def _rest(rows: list[asyncpg.Record], pass_seconds: float) -> None:
+    """A slow pass for several people means a busy machine, which larger batches relieve."""
+    if (others := len({row["key"] for row in rows}) - 1) > 0:
+        await asyncio.sleep(min(min(others, REST_RATIO) * pass_seconds, LONGEST_REST_SECONDS))
