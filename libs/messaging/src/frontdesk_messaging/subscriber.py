@@ -44,8 +44,6 @@ def subscribe(
         group_instance_id=settings.replica,
         ack_policy=AckPolicy.MANUAL,
         auto_offset_reset="earliest",
-        # Records end the wait at once, so this only sets what an idle consumer costs.
-        fetch_max_wait_ms=1000,
         session_timeout_ms=8000,
         heartbeat_interval_ms=2000,
         rebalance_timeout_ms=REBALANCE_SECONDS * 1000,
