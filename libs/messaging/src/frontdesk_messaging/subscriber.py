@@ -52,7 +52,7 @@ def subscribe(
     )
     subscriber(admit)
     # Past FastStream's parser, which drops a whole batch for one header that is null or not UTF-8,
-    # and its middleware, which takes an eighth of a lone event's hop.
+    # and its middleware, which costs a lone event as much as a light handler does.
     subscriber.consume_one = admit  # type: ignore[assignment, method-assign]
     return broker, subscriber
 

@@ -64,9 +64,7 @@ class Desk:
         labels = tuple(patient.label for patient in turn.patients)
         text, names = turn.text or "", catalogue.names if catalogue else Names()
         summarised = listening.move_summarised(step.dialogue)
-        if len(text) <= SHORT_ANSWER and set(normalise(text)).isdisjoint(
-            normalise("".join(labels))
-        ):
+        if len(text) <= SHORT_ANSWER and not _may_name(text, labels):
             minute = turn.now.replace(second=0, microsecond=0, tzinfo=None)
             reading = _read_short(text, minute, self.vocabulary, names, summarised)
             if reading.who is None:
@@ -93,6 +91,10 @@ class Desk:
             return query
         found = await find_slots(self.hospital, catalogue.directory, query, step.limits, step.now)
         return finding.offer(step, query, found)
+
+
+def _may_name(text: str, labels: tuple[str, ...]) -> bool:
+    return not set(normalise(text)).isdisjoint(normalise("".join(labels)))
 
 
 Desks = dict[str, Desk]
