@@ -56,7 +56,7 @@ class Delivery:
                         payload_base64=DeadLetter.encode(body),
                     )
                     event = None
-                    with suppress(UnknownEvent, ValueError):
+                    with suppress(Exception):
                         event = self._parse(kind, body)
                     await self._units.run(event_id, partial(set_aside, letter, event))
         HANDLING.observe(time.perf_counter() - started)
