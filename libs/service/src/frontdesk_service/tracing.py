@@ -17,7 +17,7 @@ def trace_id() -> str:
 
 
 class _Current:
-    """A class, because a generator here would cost every event more than its parsing."""
+    """A class, because every event enters one and `contextmanager` is several times dearer."""
 
     __slots__ = ("_token", "_traceparent")
 

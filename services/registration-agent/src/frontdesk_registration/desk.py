@@ -9,7 +9,7 @@ from frontdesk_events.base import Language
 from frontdesk_hospital.abilities import LACKS, Lack
 from frontdesk_hospital.readers import open_reader
 from frontdesk_hospital.reads import HospitalReader, HospitalUnavailable
-from frontdesk_language.text import normalise
+from frontdesk_language.text import SHORT_ANSWER, normalise
 from frontdesk_llm.engines import Engines
 from frontdesk_registration import understanding
 from frontdesk_registration.catalogue import Catalogue
@@ -21,7 +21,6 @@ from frontdesk_registration.wording import Wording
 from frontdesk_service.tenants import Tenant
 
 # 确认 or 第一个 reads the same for everybody, unless it names a patient.
-SHORT_ANSWER = 4
 _read_short = lru_cache(maxsize=256)(understanding.read)
 
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
+from frontdesk_language.text import SHORT_ANSWER
 from frontdesk_router.understanding.classifier import Classifier
 from frontdesk_router.understanding.data import DataError, lines, read
 from frontdesk_router.understanding.emergency import EmergencyData, EmergencyRules
@@ -24,7 +25,6 @@ UNSURE = "unsure"
 # A skill may write, so it needs better odds than small talk does.
 _SURE_OF_A_SKILL = 0.6
 _SURE_OF_CHAT = 0.45
-_SHORT = 4
 
 Answer = TypeVar("Answer")
 
@@ -115,9 +115,8 @@ class Understanding:
 
 
 def _recalling_short(question: Callable[[str], Answer]) -> Callable[[str], Answer]:
-    """确认, 好的 and 第一个 are most of what is said after a first sentence."""
     recalled = lru_cache(maxsize=1024)(question)
-    return lambda text: recalled(text) if len(text) <= _SHORT else question(text)
+    return lambda text: recalled(text) if len(text) <= SHORT_ANSWER else question(text)
 
 
 def load(extra_folder: Path | None = None) -> Understanding:

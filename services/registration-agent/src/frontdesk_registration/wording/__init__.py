@@ -60,7 +60,7 @@ class Wording:
     voice: bool = False
 
     def __call__(self, key: str, **values: object) -> str:
-        return sentences(self.language, self.voice)[key].format(desk=self.staffed_desk, **values)
+        return self._sentences[key].format(desk=self.staffed_desk, **values)
 
     @property
     def _sentences(self) -> dict[str, str]:
