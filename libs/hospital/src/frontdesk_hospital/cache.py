@@ -5,6 +5,8 @@ import time
 from collections.abc import Awaitable, Callable
 from typing import Generic, TypeVar
 
+from frontdesk_service.stopwatch import waiting_for
+
 DIRECTORY_SECONDS = 60
 
 Value = TypeVar("Value")
@@ -21,7 +23,8 @@ class Cached(Generic[Value]):
         if self._fetching is None or time.monotonic() >= self._expires:
             self._expires = time.monotonic() + DIRECTORY_SECONDS
             self._fetching = asyncio.create_task(self._refresh())
-        return await asyncio.shield(self._fetching)
+        with waiting_for("hospital"):
+            return await asyncio.shield(self._fetching)
 
     def close(self) -> None:
         if self._fetching:

@@ -13,6 +13,7 @@ from prometheus_client import Counter, Gauge, Histogram
 from frontdesk_llm.breaker import Breaker
 from frontdesk_llm.calls import Answer, Cause, Dialect, ModelFailed, Request, ToolCall
 from frontdesk_llm.thinking_filter import ThinkingFilter
+from frontdesk_service.stopwatch import waiting_for
 from frontdesk_service.tenants import Engine
 from frontdesk_service.tracing import span
 
@@ -91,7 +92,8 @@ class Guard:
         on_text: Callable[[str], None] | None = None,
     ) -> Answer:
         CALLS.labels(self.tenant, purpose).inc()
-        with span(f"model {purpose}"), SECONDS.labels(self.tenant, purpose).time():
+        timer = SECONDS.labels(self.tenant, purpose).time()
+        with span(f"model {purpose}"), timer, waiting_for("model"):
             try:
                 async with asyncio.timeout(seconds):
                     return await self._listen(request, on_text)

@@ -42,11 +42,13 @@ class Delivery:
         headers = {name: _printable(value) for name, value in record.headers}
         key, kind, body = _printable(record.key), headers.get("type", ""), record.value or b""
         event_id = headers.get("id") or f"{record.topic}:{record.partition}:{record.offset}"
+        in_kafka = int(time.time() * 1000) - record.timestamp
+        hops = f"{headers.get('hops', '')} ~{record.timestamp}+{in_kafka}"
         async with self._runner.in_order(key):
             with span(f"{record.topic} {kind}", headers.get("traceparent", "")):
                 try:
                     work = partial(self._handle, kind, body)
-                    await self._runner.run(event_id, work, hops=headers.get("hops", ""))
+                    await self._runner.run(event_id, work, hops=hops)
                 except Exception as error:
                     committed = isinstance(error, FailedAfterCommit)
                     cause = error.__cause__ if committed else error

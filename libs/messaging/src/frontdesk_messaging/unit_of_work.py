@@ -10,9 +10,11 @@ from pydantic_core import to_json
 from frontdesk_events.base import Event, new_id
 from frontdesk_messaging.reader import Reader
 from frontdesk_messaging.rows import Insert, Rows, T
+from frontdesk_service.stopwatch import Stopwatch
 from frontdesk_service.tracing import traceparent
 
-MAX_HOPS = 20
+# The oldest hops are cut off, so that the header stays within what a consumer reads.
+MAX_HOPS_LENGTH = 900
 
 
 class UnitOfWork:
@@ -22,9 +24,10 @@ class UnitOfWork:
         self, reader: Reader, service: str, *, hops: str = "", violated: str | None = None
     ) -> None:
         self.now = datetime.now(UTC)
-        # Each service that has held the turn, with the millisecond at which it took it.
-        earlier = hops.split()[-MAX_HOPS:]
-        self.hops = " ".join((*earlier, f"{service}@{self.now.timestamp() * 1000:.0f}"))
+        self._stopwatch = Stopwatch()
+        if len(hops) > MAX_HOPS_LENGTH:
+            hops = hops[-MAX_HOPS_LENGTH:].partition(" ")[2]
+        self._taken = f"{hops} {service}@{int(self.now.timestamp() * 1000)}".lstrip()
         # The unique index that refused this handler's last attempt, if one did.
         self.violated = violated
         self.writes: defaultdict[Insert, dict[object, Sequence[Any]]] = defaultdict(dict)
@@ -35,6 +38,14 @@ class UnitOfWork:
         self.wakes_relay = False
         self._reader = reader
         self._versions: dict[tuple[Rows[Any], str], int] = {}
+
+    @property
+    def hops(self) -> str:
+        """Each service that has held the turn, as `name@taken+worked[,hospital,model]` in ms.
+
+        Before one that took it from Kafka stands `~published+until fetched`.
+        """
+        return f"{self._taken}+{self._stopwatch.reading()}"
 
     @property
     def is_empty(self) -> bool:

@@ -111,14 +111,14 @@ class Runtime:
             hospital = self.service.config.tenants[command.owner.tenant].hospital
             call = hospital.write_timeout_seconds + 2 * hospital.read_timeout_seconds
             due = unit.now + timedelta(seconds=call) + RECOVERY_MARGIN
-            unit.after_commit(partial(self._execute, command, unit.hops))
+            unit.after_commit(partial(self._execute, command, unit))
         elif wait := command.retry_delay:
             due = unit.now + wait
         else:
             return
         unit.schedule(CommandDue(**vars(command)), due)
 
-    async def _execute(self, command: Command, hops: str) -> None:
+    async def _execute(self, command: Command, decided: UnitOfWork) -> None:
         """The only place that writes to the hospital. It retries the recording, not the write."""
         tenant = command.owner.tenant
         call = asyncio.ensure_future(self.hospitals[tenant].writer.perform(command.write))
@@ -137,7 +137,7 @@ class Runtime:
             if current := await unit.load(store.commands, command.command_id):
                 await self.apply(unit, settle(current, outcome, self.context(unit, tenant)))
 
-        await self.service.runner.run(f"{command.attempt_id}:outcome", record, hops=hops)
+        await self.service.runner.run(f"{command.attempt_id}:outcome", record, hops=decided.hops)
 
 
 async def _show_executing(command: Command, unit: UnitOfWork) -> None:

@@ -13,6 +13,7 @@ from yarl import URL
 from frontdesk_events.base import Model
 from frontdesk_hospital.http.odd_rows import read_answer
 from frontdesk_service import tracing
+from frontdesk_service.stopwatch import waiting_for
 from frontdesk_service.tenants import describe
 
 # The contract has servers keep an idle connection for five seconds. Dropping it well before then
@@ -84,7 +85,9 @@ class Client:
     ) -> Answer:
         try:
             with tracing.span(f"hospital {method} {target.partition('?')[0]}"):
-                return self._parse(answer, await self._exchange(method, target, body))
+                with waiting_for("hospital"):
+                    content = await self._exchange(method, target, body)
+                return self._parse(answer, content)
         except ValidationError as error:
             raise CallFailed(f"the answer breaks the contract: {describe(error)}") from None
         except aiohttp.ClientConnectorError as error:
