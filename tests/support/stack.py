@@ -35,7 +35,9 @@ class Stack:
     `config` is TOML text. `only` names the services to start beside the servers.
     """
 
-    def __init__(self, home, *, config=None, env=None, replicas=1, only=None, command=COMMAND):
+    def __init__(
+        self, home, *, config=None, env=None, replicas=1, brokers=None, only=None, command=COMMAND
+    ):
         self._command = command
         self.home = Path(home)
         self.env = {
@@ -45,6 +47,8 @@ class Stack:
         }
         self.env |= {"FRONTDESK_HOME": str(self.home), **(env or {})}
         self._options = ["--port", "0", "--replicas", str(replicas)]
+        if brokers is not None:
+            self._options += ["--brokers", str(brokers)]
         if config is not None:
             path = Home(self.home).folder() / "test.toml"
             path.write_text(config, "utf-8")
@@ -135,7 +139,7 @@ class Stack:
     @property
     def kafka_options(self):
         """The address and login, as arguments for any aiokafka client."""
-        options = {"bootstrap_servers": self.kafka}
+        options = {"bootstrap_servers": self.kafka.split(",")}
         if mechanism := self.settings.get("FRONTDESK_KAFKA_SASL_MECHANISM"):
             options |= {
                 "security_protocol": "SASL_PLAINTEXT",

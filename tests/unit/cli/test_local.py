@@ -16,6 +16,7 @@ from frontdesk_cli.local import downloads
 from frontdesk_cli.local.environment import GENERATED, service_environment
 from frontdesk_cli.local.ports import LOOPBACK, Ports
 from frontdesk_cli.local.processes import Record, stop
+from frontdesk_cli.local.servers.kafka import choose_cluster
 from frontdesk_cli.schema.topics import topic_settings
 from frontdesk_events.registry import ADMIN_DATABASE_URL, SERVICES
 from frontdesk_service.tenants import Config
@@ -151,3 +152,16 @@ def test_a_topic_without_replicas_is_synced_before_it_acknowledges():
         "segment.ms": "86400000",
     }
     assert topic_settings(timedelta(days=7), replication=3)["min.insync.replicas"] == "2"
+
+
+def test_a_home_keeps_its_count_of_brokers_while_any_holds_data(tmp_path):
+    home = Home(tmp_path)
+    three = choose_cluster(home, 3)
+    formatted = home.folder("kafka-2/data") / "meta.properties"
+    formatted.touch()
+
+    assert choose_cluster(home, None) == three
+    with pytest.raises(Failure, match="was made with --brokers 3"):
+        choose_cluster(home, 1)
+    formatted.unlink()
+    assert choose_cluster(home, 1).names == ("kafka",)

@@ -61,6 +61,9 @@ def parser() -> argparse.ArgumentParser:
         "--replicas", type=between(1, 8), default=1, metavar="N", help="processes per service"
     )
     up.add_argument(
+        "--brokers", type=int, choices=(1, 3), help="Kafka nodes (default: as before, or 1)"
+    )
+    up.add_argument(
         "--only",
         nargs="*",
         choices=SERVICES,

@@ -20,6 +20,7 @@ from frontdesk_cli.home import Home, write_private
 from frontdesk_cli.local.plan import ADDRESSES, PYTHON, Planner
 from frontdesk_cli.local.ports import LOOPBACK, METRICS_PORT, Ports, metrics_name
 from frontdesk_cli.local.processes import Record, State, stop
+from frontdesk_cli.local.servers.kafka import choose_cluster
 from frontdesk_cli.tokens import principal
 from frontdesk_events.registry import GATEWAY, SANDBOX, SERVICES
 from frontdesk_service.settings import load_metrics_settings
@@ -34,6 +35,7 @@ SUPERVISOR = [*PYTHON, "frontdesk_cli.local.supervisor"]
 REMEMBERED = (
     *ADDRESSES.values(),
     *(f"FRONTDESK_KAFKA_{name}" for name in ("SASL_MECHANISM", "USERNAME", "TLS", "CA_FILE")),
+    "FRONTDESK_KAFKA_REPLICATION",
     "FRONTDESK_GATEWAY_URL",
     "FRONTDESK_CONFIG",
     "FRONTDESK_MODEL_URL",
@@ -71,6 +73,7 @@ def run(
     model_url: str | None,
     model: str | None,
     replicas: int,
+    brokers: int | None,
     only: list[str] | None,
 ) -> int:
     sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
@@ -91,7 +94,10 @@ def run(
             metrics_name(GATEWAY.name), LOOPBACK, metrics_port, f"set {METRICS_PORT} to another"
         )
     existing = frozenset(name for name, variable in ADDRESSES.items() if os.environ.get(variable))
-    planner = Planner(home, ports, host, existing)
+    if brokers and "kafka" in existing:
+        raise Failure(f"--brokers is for the local Kafka, so unset {ADDRESSES['kafka']}")
+    cluster = None if "kafka" in existing else choose_cluster(home, brokers)
+    planner = Planner(home, ports, host, existing, cluster)
     planner.set_addresses()
     tenants = choose_config(home, config)
     greeting = welcome(home, tenants, detach)

@@ -45,15 +45,20 @@ class Planner:
     ports: Ports
     gateway_host: str
     existing: frozenset[str]
+    # None when an existing Kafka is used.
+    cluster: kafka.Cluster | None
 
     def set_addresses(self) -> None:
         secrets = self.home.secrets(GENERATED)
-        if "kafka" in self.existing:
+        if self.cluster is None:
             # The local broker's password must not be offered to another.
             del secrets[KAFKA_PASSWORD]
         else:
             os.environ["FRONTDESK_KAFKA_SASL_MECHANISM"] = kafka.MECHANISM
             os.environ["FRONTDESK_KAFKA_USERNAME"] = kafka.USERNAME
+            os.environ["FRONTDESK_KAFKA_REPLICATION"] = str(self.cluster.brokers)
+            brokers = (f"{LOOPBACK}:{self.ports.get(name)}" for name in self.cluster.names)
+            os.environ["FRONTDESK_KAFKA"] = ",".join(brokers)
         set_defaults(secrets)
         port, environment = self.ports.get, os.environ
         gateway = http_url(reachable(self.gateway_host), port(GATEWAY.name, self.gateway_host))
@@ -61,7 +66,6 @@ class Planner:
         set_defaults(
             {
                 ADMIN_DATABASE_URL: postgres.url(port("postgres"), environment[POSTGRES_PASSWORD]),
-                "FRONTDESK_KAFKA": f"{LOOPBACK}:{port('kafka')}",
                 "FRONTDESK_REDIS_URL": redis.url(port("redis"), environment[REDIS_PASSWORD]),
                 "FRONTDESK_HOSPITAL_URL": http_url(LOOPBACK, port(SANDBOX.name)),
             }
@@ -78,22 +82,25 @@ class Planner:
             if "redis" not in self.existing:
                 place = folder("redis"), port("redis"), os.environ[REDIS_PASSWORD]
                 prepared.append(pool.submit(redis.prepare, redis.install(), *place))
-            if "kafka" not in self.existing:
-                node = folder("kafka"), port("kafka"), port("kafka-controller")
-                password = os.environ[KAFKA_PASSWORD]
-                prepared.append(pool.submit(kafka.prepare, kafka.install(), *node, password))
-            return [future.result() for future in prepared]
+            brokers = []
+            if self.cluster:
+                nodes = self.home, self.cluster, self.ports
+                brokers = kafka.prepare(kafka.install(), *nodes, os.environ[KAFKA_PASSWORD])
+            return [*(future.result() for future in prepared), *brokers]
 
     def migrations(self) -> list[Program]:
+        brokers = list(self.cluster.names) if self.cluster else []
         return [
             Program(
                 f"migrate-{part}",
                 [*FRONTDESK, "migrate", "--only", part],
                 dict(os.environ),
-                after=[server],
+                after=servers,
+                # A broker may come back with an empty folder.
+                repeats=part == "topics",
                 tier=1,
             )
-            for part, server in (("database", "postgres"), ("topics", "kafka"))
+            for part, servers in (("database", ["postgres"]), ("topics", brokers))
         ]
 
     def replicas(self, service: Service, count: int, config: Config) -> list[Program]:

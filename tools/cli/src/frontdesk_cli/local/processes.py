@@ -26,6 +26,8 @@ class Program:
     port: int = 0
     metrics_port: int | None = None
     after: list[str] = field(default_factory=list)
+    # A step that runs again whenever something in `after` has been restarted.
+    repeats: bool = False
     # Higher tiers stop first, so that each drains while what it uses is still there.
     tier: int = 0
     stop_signal: int = signal.SIGTERM

@@ -34,6 +34,7 @@ class Child:
         self.started_at = 0.0
         self.due_at = 0.0
         self.pause = 0.0
+        self.must_repeat = False
         self._log_start = 0
 
     def start(self) -> None:
@@ -63,12 +64,14 @@ class Child:
             return False
         code, program = self.process.poll(), self.program
         if code is None:
-            return program.protocol is not None and is_ready(
-                program.protocol, program.host, program.port, timeout=1
-            )
+            return self.answers(timeout=1)
         if code or program.protocol:
             raise Failure(self.explain(f"{ending(code)} while starting"))
         return True
+
+    def answers(self, timeout: float) -> bool:
+        protocol, host, port = self.program.protocol, self.program.host, self.program.port
+        return protocol is not None and is_ready(protocol, host, port, timeout)
 
     def explain(self, what: str) -> str:
         with self.log.open("rb") as log:
@@ -125,6 +128,7 @@ class Supervisor:
 
     def _revive(self, child: Child) -> None:
         if child.program.protocol is None:
+            self._repeat(child)
             return
         now = time.monotonic()
         if child.process and (code := child.process.poll()) is not None:
@@ -132,13 +136,36 @@ class Supervisor:
             child.pause = 0 if was_steady else min(child.pause + 0.5, LONGEST_PAUSE)
             child.process, child.due_at = None, now + child.pause
             say(f"{time.strftime('%F %T')} {child.program.name} {ending(code)}; restarting it.")
+            for step in self._children:
+                step.must_repeat |= (
+                    step.program.repeats and child.program.name in step.program.after
+                )
         if child.process is None and now >= child.due_at:
-            try:
-                self._start(child)
-            except OSError as error:
-                # Such as a full disk, which is no reason to stop everything else.
-                child.due_at = now + LONGEST_PAUSE
-                say(f"Could not restart {child.program.name}: {error}")
+            self._restart(child)
+
+    def _repeat(self, step: Child) -> None:
+        """Runs a step again once its servers are back, and until it succeeds."""
+        if step.process:
+            if (code := step.process.poll()) is None:
+                return
+            step.process = None
+            if code:
+                step.must_repeat, step.due_at = True, time.monotonic() + LONGEST_PAUSE
+        if step.must_repeat and time.monotonic() >= step.due_at:
+            servers = [each for each in self._children if each.program.name in step.program.after]
+            # A short wait, because nothing else is restarted meanwhile.
+            if all(server.answers(timeout=0.2) for server in servers):
+                step.must_repeat = not self._restart(step)
+
+    def _restart(self, child: Child) -> bool:
+        try:
+            self._start(child)
+        except OSError as error:
+            # Such as a full disk, which is no reason to stop everything else.
+            child.due_at = time.monotonic() + LONGEST_PAUSE
+            say(f"Could not restart {child.program.name}: {error}")
+            return False
+        return True
 
     def _start(self, child: Child) -> None:
         child.start()
