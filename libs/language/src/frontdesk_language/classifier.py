@@ -3,6 +3,7 @@
 import hashlib
 import json
 import logging
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -45,20 +46,24 @@ class Classifier:
         self._labels: list[str] = arrays["labels"].tolist()
         names = arrays["features"].tobytes().decode().split("\n")
         self._rows = {name: row for row, name in enumerate(names)}
-        self._idf, self._weights, self._bias = (
-            arrays[name].astype(np.float32) for name in ("idf", "weights", "bias")
-        )
+        idf = arrays["idf"].astype(np.float32)[:, np.newaxis]
+        # The last column adds up to the squared length of a text's vector.
+        self._terms = np.hstack([arrays["weights"].astype(np.float32), idf]) * idf
+        self._bias: list[float] = arrays["bias"].tolist()
 
     def knows(self, feature: str) -> bool:
         """Whether the examples have it."""
         return feature in self._rows
 
     def probabilities(self, text: str) -> dict[str, float]:
-        rows = sorted({self._rows[name] for name in self._features(text) if name in self._rows})
-        values = self._idf[rows]
-        scores = values @ self._weights[rows] / (np.linalg.norm(values) or 1) + self._bias
-        odds = np.exp(scores - scores.max())
-        return dict(zip(self._labels, (odds / odds.sum()).tolist(), strict=True))
+        rows = sorted({row for row in map(self._rows.get, self._features(text)) if row is not None})
+        *sums, squares = self._terms.take(rows, axis=0).sum(axis=0).tolist()
+        length = math.sqrt(squares) or 1
+        scores = [total / length + bias for total, bias in zip(sums, self._bias, strict=True)]
+        best = max(scores)
+        odds = [math.exp(score - best) for score in scores]
+        whole = sum(odds)
+        return {label: each / whole for label, each in zip(self._labels, odds, strict=True)}
 
 
 def ngrams(tokens: Sequence[str]) -> list[str]:

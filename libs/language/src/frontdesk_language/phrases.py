@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
@@ -23,8 +23,7 @@ class Token(NamedTuple):
     end: int
 
 
-@dataclass(frozen=True, slots=True)
-class Found(Generic[T_co]):
+class Found(NamedTuple, Generic[T_co]):
     """A phrase that fills `tokens[start:end]`."""
 
     meaning: T_co
@@ -32,10 +31,12 @@ class Found(Generic[T_co]):
     end: int
 
 
-def tokenise(text: str) -> list[Token]:
+# One turn reads the same sentence several times over.
+@lru_cache(maxsize=16)
+def tokenise(text: str) -> Sequence[Token]:
     # People leave apostrophes out as often as they type them.
     return [
-        Token(match[0].replace("'", "") or "'", *match.span())
+        Token(match[0].replace("'", "") or "'", match.start(), match.end())
         for match in _TOKEN.finditer(normalise(text))
     ]
 

@@ -38,27 +38,30 @@ class Spelling:
         """The text without zero-width characters, and otherwise as typed but for those words."""
         text = visible(text)
         tokens = tokenise(text)
+        sounds = [_sounds(token.text)[0] for token in tokens]
         pieces, copied, position = [], 0, 0
-        while position < len(tokens):
-            word, end = self._longest(tokens, position)
-            typed = "".join(token.text for token in tokens[position:end])
-            if word and word != typed and typed not in self._keep:
-                pieces += [text[copied : tokens[position].start], word]
-                copied = tokens[end - 1].end
-            position = end
+        for start in [at for at, sound in enumerate(sounds) if sound in self._beginnings]:
+            if start >= position and (found := self._longest(tokens, sounds, start)):
+                word, typed, position = found
+                if word != typed and typed not in self._keep:
+                    pieces += [text[copied : tokens[start].start], word]
+                    copied = tokens[position - 1].end
         return "".join(pieces) + text[copied:]
 
-    def _longest(self, tokens: Sequence[Token], start: int) -> tuple[str | None, int]:
-        longest: tuple[str | None, int] = None, start + 1
-        heard = typed = ""
+    def _longest(
+        self, tokens: Sequence[Token], sounds: Sequence[str], start: int
+    ) -> tuple[str, str, int] | None:
+        """The word that begins here, how it was typed, and where it ends."""
+        longest, heard = None, ""
         for end in range(start + 1, len(tokens) + 1):
-            last = tokens[end - 1].text
-            heard, typed = heard + _sounds(last)[0], typed + last
+            heard += sounds[end - 1]
             if heard not in self._beginnings:
                 break
-            words = {word for word in self._words.get(heard, ()) if _may_be(typed, word)}
-            if typed in words or len(words) == 1:
-                longest = typed if typed in words else words.pop(), end
+            if heard in self._words:
+                typed = "".join([token.text for token in tokens[start:end]])
+                words = {word for word in self._words[heard] if _may_be(typed, word)}
+                if typed in words or len(words) == 1:
+                    longest = typed if typed in words else words.pop(), typed, end
         return longest
 
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from importlib.resources import files
 from typing import Literal
 
@@ -47,6 +48,7 @@ _FOLDING = _Folding(
 )
 
 
+@lru_cache(maxsize=32)
 def normalise(text: str) -> str:
     """Half-width, simplified and lower case, with invisible characters and line breaks as spaces.
 

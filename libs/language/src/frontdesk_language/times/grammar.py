@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from frontdesk_language.numerals import parse_number
+from frontdesk_language.sieve import Sieve
 from frontdesk_language.times.parts import Parts, Shift
 
 Build = Parts | Callable[..., Parts | None]
@@ -42,10 +43,12 @@ class Table:
         self._rules = [
             (re.compile(f"{before}(?:{pattern}){after}"), build) for pattern, build in rules
         ]
+        self._sieve = Sieve([pattern for pattern, _ in rules])
 
     def scan(self, text: str) -> Iterator[Token]:
+        rules = map(self._rules.__getitem__, self._sieve.possible(text))
         # Each rule's next match, so that no rule reads the same stretch of text twice.
-        ahead = [(match, build) for rule, build in self._rules if (match := rule.search(text))]
+        ahead = [(match, build) for rule, build in rules if (match := rule.search(text))]
         while ahead:
             start = min(match.start() for match, _ in ahead)
             position = start + 1

@@ -1,10 +1,10 @@
 """The kind and mood of words that hold one wish."""
 
-from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import cast
+from operator import itemgetter
+from typing import NamedTuple, cast
 
 from frontdesk_events.acts import Mood
 from frontdesk_language.classifier import Classifier
@@ -45,6 +45,12 @@ class Guess:
         return self.owner not in (CHAT, FOCUS)
 
 
+class _Odds(NamedTuple):
+    of_kind: dict[str, float]
+    """The likeliest first."""
+    of_owner: dict[str, float]
+
+
 class Guesser:
     def __init__(
         self,
@@ -56,16 +62,20 @@ class Guesser:
         """`moods` gives those that each kind can have."""
         self._kinds, self._of_kind, self._of_mood, self._moods = kinds, of_kind, of_mood, moods
         self.knows = of_kind.knows
+        self._families = {name: kind.like or name for name, kind in kinds.named.items()}
         # A turn's clauses are weighed several times over.
-        self._ranked = lru_cache(maxsize=64)(self._rank)
+        self._odds = lru_cache(maxsize=64)(self._weigh)
         self.best = lru_cache(maxsize=64)(self._best)
 
     def _best(self, text: str) -> Guess:
         """The likeliest kind of the likeliest owner. Kinds that are alike pool their odds."""
-        ranked = self._ranked(text)
-        best = max(ranked, key=lambda guess: guess.owner_odds)
-        family = self._family(ranked[0])
-        first, *others = alike = [guess for guess in ranked if self._family(guess) == family]
+        weighed, owners = self._odds(text), self._kinds.owners
+        ranked, of_owner = weighed
+        most = max(of_owner.values())
+        best = self._guess(next(k for k in ranked if of_owner[owners[k]] == most), weighed)
+        family = self._families[next(iter(ranked))]
+        alike = [self._guess(kind, weighed) for kind in ranked if self._families[kind] == family]
+        first, *others = alike
         if (odds := sum(guess.odds for guess in alike)) >= _CLEAR and others:
             if first.is_for_a_skill and any(
                 rival.is_for_a_skill and rival.owner != first.owner and 2 * rival.odds > first.odds
@@ -79,15 +89,18 @@ class Guesser:
         return self._with_mood(best, text)
 
     def among(self, text: str, kinds: Collection[str]) -> Guess:
-        return self._with_mood(next(g for g in self._ranked(text) if g.kind in kinds), text)
+        weighed = self._odds(text)
+        kind = next(kind for kind in weighed.of_kind if kind in kinds)
+        return self._with_mood(self._guess(kind, weighed), text)
 
     def within(self, text: str, owner: str) -> Guess:
         """The likeliest of one owner's kinds, with its odds among them."""
         best = self.among(text, [kind for kind, of in self._kinds.owners.items() if of == owner])
         return replace(best, odds=best.odds / (best.owner_odds or 1), owner_odds=1)
 
-    def _family(self, guess: Guess) -> str:
-        return self._kinds.named[guess.kind].like or guess.kind
+    def _guess(self, kind: str, odds: _Odds) -> Guess:
+        owner = self._kinds.owners[kind]
+        return Guess(kind, owner, odds.of_kind[kind], odds.of_owner[owner])
 
     def _with_mood(self, guess: Guess, text: str) -> Guess:
         if len(possible := self._moods[guess.kind]) == 1:
@@ -96,9 +109,9 @@ class Guesser:
         mood = max(moods, key=moods.__getitem__)
         return replace(guess, mood=cast(Mood, mood), mood_odds=moods[mood] / sum(moods.values()))
 
-    def _rank(self, text: str) -> list[Guess]:
-        odds, owners = Counter(self._of_kind.probabilities(text)), self._kinds.owners
+    def _weigh(self, text: str) -> _Odds:
+        odds, owners = self._of_kind.probabilities(text), self._kinds.owners
         totals = dict.fromkeys(owners.values(), 0.0)
-        for kind in odds:
-            totals[owners[kind]] += odds[kind]
-        return [Guess(k, owners[k], odds[k], totals[owners[k]]) for k, _ in odds.most_common()]
+        for kind, each in odds.items():
+            totals[owners[kind]] += each
+        return _Odds(dict(sorted(odds.items(), key=itemgetter(1), reverse=True)), totals)

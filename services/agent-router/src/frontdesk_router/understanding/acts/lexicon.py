@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from frontdesk_language.classifier import ngrams
 from frontdesk_language.data_files import Data
-from frontdesk_language.phrases import Phrases, scan, tokenise
+from frontdesk_language.phrases import Phrases, Token, scan, tokenise
 from frontdesk_language.spelling import Spelling
 from frontdesk_language.text import normalise
 from frontdesk_language.times.parts import CLOCK_KEYS, Parts, names_day, without
@@ -18,6 +18,7 @@ from frontdesk_router.understanding.acts.kinds import Skill
 DAY, CLOCK, REPEAT = TIMES = ("day", "clock", "repeat")
 """The classes of the phrases that the time resolver reads."""
 
+_NO_TOKEN = Token("", 0, 0)
 _LONGEST_TIME = 12
 _LENGTHS = (2, 4, 7, 12, 20, 35)
 
@@ -88,7 +89,7 @@ class Lexicon:
         ]
 
     def _tag(self, text: str) -> Tagged:
-        tokens = tokenise(text)
+        tokens = list(tokenise(text))
         # A full stop says nothing of the kind, and half of all people leave it out.
         while tokens and tokens[-1].text in ".。!~":
             tokens.pop()
@@ -101,15 +102,16 @@ class Lexicon:
             start: Word(folded[start:end], tag, start, end) for tag, start, end in _times(folded)
         }
         timed = {place for word in known.values() for place in range(word.start, word.end)}
-        untimed = [token._replace(text="") if token.start in timed else token for token in tokens]
+        untimed = [_NO_TOKEN if token.start in timed else token for token in tokens]
         for found in scan(untimed, self._classes):
             start, end = tokens[found.start].start, tokens[found.end - 1].end
             known[start] = Word(folded[start:end], found.meaning, start, end)
+        plain = [_plain(token.text) for token in tokens]
         words: list[Word] = []
-        for token in tokens:
-            if not words or token.start >= words[-1].end:
-                words.append(known.get(token.start) or Word(_plain(token.text), None, *token[1:]))
-        return Tagged([_plain(token.text) for token in tokens], words, cues)
+        for said, (_, start, end) in zip(plain, tokens, strict=True):
+            if not words or start >= words[-1].end:
+                words.append(known.get(start) or Word(said, None, start, end))
+        return Tagged(plain, words, cues)
 
 
 def day_alone(phrase: str) -> str | None:

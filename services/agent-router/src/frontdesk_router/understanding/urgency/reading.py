@@ -49,6 +49,10 @@ class Reading:
         """The matches that are not denied, in order."""
         return [span for span in self._match(pattern) if span[0] not in self.denied]
 
+    def candidates(self, choice: AnyOf) -> set[Pattern]:
+        """Those of its longer patterns that may match."""
+        return choice.candidates(self._phrases.keys())
+
     def is_hidden(self, span: Span) -> bool:
         """Whether it begins or ends inside a harmless phrase, as 出血 does in 查出血压高."""
         return not self._inside_harmless.isdisjoint(span)
@@ -107,7 +111,7 @@ class Reading:
             case Number():
                 return (s for s, value in self._numbers if pattern.least <= value <= pattern.most)
             case AnyOf():
-                possible = pattern.candidates(self._phrases.keys()) if pattern.patterns else ()
+                possible = self.candidates(pattern) if pattern.patterns else ()
                 longer = (span for each in possible for span in self._match(each))
                 return (*self._phrases.get(pattern, ()), *longer)
             case Joined():

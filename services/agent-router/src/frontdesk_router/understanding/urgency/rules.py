@@ -12,7 +12,7 @@ from frontdesk_language.phrases import expand
 from frontdesk_language.spelling import Spelling
 from frontdesk_language.text import Span
 from frontdesk_router.understanding.urgency.assessment import Assessment
-from frontdesk_router.understanding.urgency.patterns import Lexicon, Pattern
+from frontdesk_router.understanding.urgency.patterns import AnyOf, Lexicon, Pattern
 from frontdesk_router.understanding.urgency.reading import Reading
 
 Reach = Literal["beside", "clause", "onward", "backward", "turn"]
@@ -119,10 +119,14 @@ class Rules:
             )
             for name, kind in data.kinds.items()
         }
+        self._signs = AnyOf([s for k in self._kinds.values() for s in (k.emergency, k.caution)])
 
     def assess(self, reading: Reading) -> Assessment:
         emergencies, lowered, cautions = [], [], []
+        possible = reading.candidates(self._signs)
         for name, kind in self._kinds.items():
+            if kind.emergency not in possible and kind.caution not in possible:
+                continue
             grave, lesser = reading.spans(kind.emergency), reading.spans(kind.caution)
             if lesser and reading.spans(kind.raised_by):
                 grave += lesser
