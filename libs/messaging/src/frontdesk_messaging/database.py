@@ -1,7 +1,7 @@
 """A service's connections, and the line between an outage and a bad statement."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import asyncpg
@@ -59,6 +59,18 @@ async def run_or_split(
     # Halving finds that item without costing every other one a statement of its own.
     half = len(items) // 2
     return await run_or_split(statement, items[:half]) + await run_or_split(statement, items[half:])
+
+
+async def connect(url: str, session: Mapping[str, str] = SESSION, **options: Any) -> Connection:
+    """Applies the settings by a statement, because PgBouncer refuses them at the login."""
+    connection: Connection = await asyncpg.connect(url, timeout=TIMEOUT_SECONDS, **options)
+    try:
+        settings = "; ".join(f"SET {name} = '{value}'" for name, value in session.items())
+        await connection.execute(settings, timeout=TIMEOUT_SECONDS)
+    except BaseException:
+        connection.terminate()
+        raise
+    return connection
 
 
 async def _set_up(connection: Connection) -> None:
@@ -137,8 +149,7 @@ class Database:
             max_size=MAX_CONNECTIONS,
             # A firewall may silently drop a connection that stays idle.
             max_inactive_connection_lifetime=IDLE_SECONDS,
+            connect=connect,
             init=_set_up,
             reset=_skip_reset,
-            timeout=TIMEOUT_SECONDS,
-            server_settings=SESSION,
         )

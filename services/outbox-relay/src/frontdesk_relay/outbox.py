@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 import asyncpg
 from prometheus_client import Counter, Gauge
 
-from frontdesk_messaging.database import OUTAGES, SESSION, TIMEOUT_SECONDS, backoff
+from frontdesk_messaging.database import OUTAGES, SESSION, TIMEOUT_SECONDS, backoff, connect
 from frontdesk_messaging.redis_client import RedisClient
 from frontdesk_messaging.timeouts import wait_at_most
 from frontdesk_relay.publisher import Publisher
@@ -80,12 +80,7 @@ class Outbox:
                 await asyncio.sleep(next(delays))
 
     async def _run_session(self) -> None:
-        connection = await asyncpg.connect(
-            self._url,
-            timeout=TIMEOUT_SECONDS,
-            command_timeout=TIMEOUT_SECONDS,
-            server_settings=_SESSION,
-        )
+        connection = await connect(self._url, _SESSION, command_timeout=TIMEOUT_SECONDS)
         try:
             # One relay at a time, or rows of one key could be published out of order.
             lock = "SELECT pg_try_advisory_lock(hashtext($1))"
