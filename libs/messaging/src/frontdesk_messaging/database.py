@@ -61,9 +61,11 @@ async def run_or_split(
     return await run_or_split(statement, items[:half]) + await run_or_split(statement, items[half:])
 
 
-async def connect(url: str, session: Mapping[str, str] = SESSION, **options: Any) -> Connection:
+async def connect(
+    dsn: str | None = None, session: Mapping[str, str] = SESSION, **options: Any
+) -> Connection:
     """Applies the settings by a statement, because PgBouncer refuses them at the login."""
-    connection: Connection = await asyncpg.connect(url, timeout=TIMEOUT_SECONDS, **options)
+    connection: Connection = await asyncpg.connect(dsn, timeout=TIMEOUT_SECONDS, **options)
     try:
         settings = "; ".join(f"SET {name} = '{value}'" for name, value in session.items())
         await connection.execute(settings, timeout=TIMEOUT_SECONDS)
