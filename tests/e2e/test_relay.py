@@ -1,6 +1,10 @@
-"""The running relay, on rows put straight into an outbox."""
+"""The running relay: order, refusals, and events that Kafka loses."""
+
+import asyncio
+from functools import partial
 
 from aiokafka import AIOKafkaConsumer, TopicPartition
+from aiokafka.admin import AIOKafkaAdminClient, RecordsToDelete
 from aiokafka.partitioner import DefaultPartitioner
 
 from frontdesk_events import topics
@@ -33,3 +37,31 @@ async def test_a_key_keeps_its_order_across_batches_and_past_refused_rows(stack,
     parked = await database.fetch("DELETE FROM relay.parked WHERE key = $1 RETURNING error", key)
     assert published == payloads
     assert sorted(error for (error,) in parked) == ["TooLarge", "UnknownTopic"]
+
+
+async def test_turns_that_kafka_drops_unread_are_answered_once(stack, terminal, database):
+    patients = [terminal() for _ in range(3)]
+    partitions = [TopicPartition(topics.QUICK_NOTE, number) for number in (0, 1)]
+    unhandled = "SELECT count(*) FROM relay.unhandled WHERE topic = $1 AND payload LIKE $2"
+
+    async def kept(patient):
+        return await database.fetchval(unhandled, topics.QUICK_NOTE, f"%{patient.user}%".encode())
+
+    async def none_is_kept():
+        return not any([await kept(patient) for patient in patients])
+
+    turns, admin = [], AIOKafkaAdminClient(**stack.kafka_options)
+    await admin.start()
+    async with stack.paused("quick-note"):
+        # One at a time, since a fetch that is already open still takes the first.
+        for patient in patients:
+            turns.append(asyncio.create_task(patient.say("提醒我明天上午9点交报告")))
+            await eventually(partial(kept, patient))
+        starts = await admin.delete_records(dict.fromkeys(partitions, RecordsToDelete(-1)))
+    await admin.close()
+    await asyncio.gather(*turns)
+
+    assert sum(starts.values()) >= len(patients)
+    assert [len((await each.get("/agent/notes"))["notes"]) for each in patients] == [1, 1, 1]
+    assert await eventually(none_is_kept)
+    assert f"lost events again on {topics.QUICK_NOTE}" in stack.log("outbox-relay")

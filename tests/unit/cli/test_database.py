@@ -85,6 +85,7 @@ async def test_a_role_reaches_no_other_schema_except_the_relay_its_outboxes(url,
         )
 
     relayed = {(each, "outbox", verb) for each in WITH_OUTBOX for verb in ("SELECT", "DELETE")}
+    relayed |= {(each, "inbox", "SELECT") for each in WITH_OUTBOX}
     assert set(map(tuple, rows)) == (relayed if schema == "relay" else set())
 
 

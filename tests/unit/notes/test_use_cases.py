@@ -109,10 +109,21 @@ def test_a_reminder_expires_by_its_own_time_and_the_next_however_late_it_fires(w
     due = note.reminder
 
     _, punctual = remind(note, due, Wording("zh", "warm", due))
-    _, late = remind(note, due, Wording("zh", "warm", due + timedelta(days=3)))
+    _, late = remind(note, due, Wording("zh", "warm", due + timedelta(hours=5)))
 
     assert punctual.expires_at == due + lasts
     assert late.expires_at <= due + timedelta(hours=2)
+
+
+@pytest.mark.parametrize(("words", "repeats"), [(DAILY, True), ("提醒我明天上午9点交报告", False)])
+def test_a_reminder_that_is_long_past_is_not_raised_and_its_note_stays_open(words, repeats):
+    (note,) = Desk().say(words).written
+    now = note.reminder + timedelta(hours=7)
+
+    after, notice = remind(note, note.reminder, Wording("zh", "warm", now))
+
+    assert (notice, after.is_open) == (None, True)
+    assert after.reminder == (note.reminder + timedelta(days=1) if repeats else None)
 
 
 def test_only_the_last_reminder_of_a_course_says_so():

@@ -1,5 +1,6 @@
 """Kafka topics, and how long each keeps its data."""
 
+from collections.abc import Iterable
 from datetime import timedelta
 
 from frontdesk_events import registry
@@ -16,6 +17,9 @@ DEAD_LETTERS = "dead-letters"
 INTERNAL = (*registry.CONSUMERS, DEAD_LETTERS)
 INTERNAL_RETENTION = timedelta(days=7)
 PUBLIC_RETENTION = timedelta(days=30)
+# How long the relay can publish an event again: one of ours that is unhandled, and a public one.
+UNHANDLED_KEPT = timedelta(days=21)
+PUBLIC_KEPT = timedelta(days=7)
 MAX_EVENT_BYTES = 1_000_000
 
 
@@ -29,3 +33,7 @@ def notices(tenant: str) -> str:
 
 def calls(tenant: str) -> str:
     return f"frontdesk.{tenant}.calls.v1"
+
+
+def public(tenants: Iterable[str]) -> list[str]:
+    return [name(tenant) for tenant in tenants for name in (command_events, notices, calls)]

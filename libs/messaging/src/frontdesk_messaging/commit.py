@@ -12,14 +12,15 @@ import asyncpg
 from prometheus_client import Histogram
 from sqlalchemy import MetaData
 
-from frontdesk_events.topics import INTERNAL_RETENTION
+from frontdesk_events.topics import INTERNAL_RETENTION, UNHANDLED_KEPT
 from frontdesk_messaging.batcher import Batcher
 from frontdesk_messaging.database import Database, run_or_split
 from frontdesk_messaging.rows import Insert
 from frontdesk_messaging.unit_of_work import UnitOfWork
 
-# An event can be delivered again for as long as its topic keeps it.
-INBOX_RETENTION = INTERNAL_RETENTION + timedelta(days=1)
+# An event can come again while the relay keeps it, and then while its topic does.
+EVENT_IDS_KEPT = UNHANDLED_KEPT + INTERNAL_RETENTION + timedelta(days=2)
+OTHER_IDS_KEPT = timedelta(days=8)
 
 UNITS_PER_COMMIT = Histogram(
     "frontdesk_units_per_commit",
@@ -46,6 +47,11 @@ class _Entry:
     unit: UnitOfWork
     inbox_id: str
     attempt: int
+
+    @property
+    def inbox_row(self) -> Sequence[Any]:
+        kept = EVENT_IDS_KEPT if self.unit.claims_id else OTHER_IDS_KEPT
+        return self.inbox_id, self.attempt, self.unit.now + kept
 
 
 class Committer:
@@ -81,9 +87,7 @@ class Committer:
         writes = defaultdict(list, sorted(writes.items(), key=lambda w: w[0].table.name))
         if outbox := [row for entry in entries for row in entry.unit.outbox]:
             writes[self._outbox] = outbox
-        writes[self._inbox] = [
-            (entry.inbox_id, entry.attempt, entry.unit.now + INBOX_RETENTION) for entry in entries
-        ]
+        writes[self._inbox] = [entry.inbox_row for entry in entries]
         arrays: list[Sequence[Any]] = []
         for insert, batch in writes.items():
             if insert is not self._outbox:

@@ -19,7 +19,8 @@ from frontdesk_service.settings import Settings
 
 log = logging.getLogger(__name__)
 
-MAX_IN_FLIGHT = 1024
+# Most of these only wait for their key or their share, so that one sender cannot fill them.
+MAX_IN_FLIGHT = 16_384
 # A long fetch is started this many at a time, so that the first commit, and with it the next
 # service, need not wait for the last handler.
 RUN_LENGTH = 64

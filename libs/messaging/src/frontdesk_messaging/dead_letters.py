@@ -37,6 +37,7 @@ class DeadLetter(Event):
 
 
 async def set_aside(letter: DeadLetter, event: Event | None, unit: UnitOfWork) -> None:
+    unit.claims_id = True
     unit.emit(letter)
     if event and event.waiting_turn_id:
         # Only a write's owner may say that it failed, so the turn hears "not known".

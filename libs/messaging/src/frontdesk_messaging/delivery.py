@@ -13,6 +13,7 @@ from prometheus_client import Histogram
 
 from frontdesk_events.base import Event
 from frontdesk_messaging.dead_letters import DeadLetter, set_aside
+from frontdesk_messaging.fair_share import FairShare, Sender
 from frontdesk_messaging.runner import FailedAfterCommit, UnitRunner
 from frontdesk_messaging.unit_of_work import UnitOfWork
 from frontdesk_service.tracing import span
@@ -36,34 +37,43 @@ class Delivery:
         self._runner = runner
         self._handlers = handlers
         self._events = {event.__name__: event for event in handlers}
+        self.shares = FairShare()
 
     async def __call__(self, record: ConsumerRecord) -> None:
         started = time.perf_counter()
         headers = {name: _printable(value) for name, value in record.headers}
-        key, kind, body = _printable(record.key), headers.get("type", ""), record.value or b""
-        event_id = headers.get("id") or f"{record.topic}:{record.partition}:{record.offset}"
+        key = _printable(record.key)
+        # Only a timer has been through no hop.
+        sender = Sender.parse(headers.get("sender", ""), is_timer=headers.get("hops") == "")
         in_kafka = int(time.time() * 1000) - record.timestamp
         hops = f"{headers.get('hops', '')} ~{record.timestamp}+{in_kafka}"
         async with self._runner.in_order(key):
-            with span(f"{record.topic} {kind}", headers.get("traceparent", "")):
-                try:
-                    work = partial(self._handle, kind, body)
-                    await self._runner.run(event_id, work, hops=hops)
-                except Exception as error:
-                    committed = isinstance(error, FailedAfterCommit)
-                    cause = error.__cause__ if committed else error
-                    log.error("cannot handle %s %s", kind, event_id, exc_info=cause)
-                    letter = DeadLetter(
-                        event_id=event_id,
-                        event_type=kind,
-                        source_topic=record.topic,
-                        source_key=key,
-                        error=type(cause).__name__,
-                        payload_base64=DeadLetter.encode(body),
-                        committed=committed,
-                    )
-                    await self._set_aside(letter, body)
+            await self.shares.run(sender, partial(self._run, record, headers, hops, sender))
         HANDLING.observe(time.perf_counter() - started)
+
+    async def _run(
+        self, record: ConsumerRecord, headers: dict[str, str], hops: str, sender: Sender
+    ) -> None:
+        kind, body = headers.get("type", ""), record.value or b""
+        event_id = headers.get("id") or f"{record.topic}:{record.partition}:{record.offset}"
+        with span(f"{record.topic} {kind}", headers.get("traceparent", "")):
+            try:
+                work = partial(self._handle, kind, body)
+                await self._runner.run(event_id, work, hops=hops, sender=sender)
+            except Exception as error:
+                committed = isinstance(error, FailedAfterCommit)
+                cause = error.__cause__ if committed else error
+                log.error("cannot handle %s %s", kind, event_id, exc_info=cause)
+                letter = DeadLetter(
+                    event_id=event_id,
+                    event_type=kind,
+                    source_topic=record.topic,
+                    source_key=_printable(record.key),
+                    error=type(cause).__name__,
+                    payload_base64=DeadLetter.encode(body),
+                    committed=committed,
+                )
+                await self._set_aside(letter, body)
 
     async def _set_aside(self, letter: DeadLetter, body: bytes) -> None:
         event = None
@@ -80,9 +90,11 @@ class Delivery:
                 log.exception("cannot write the dead letter of %s", letter.event_id)
                 await asyncio.sleep(LETTER_RETRY_SECONDS)
 
-    def _handle(self, kind: str, body: bytes, unit: UnitOfWork) -> Awaitable[None]:
+    async def _handle(self, kind: str, body: bytes, unit: UnitOfWork) -> None:
         event = self._parse(kind, body)
-        return self._handlers[type(event)](event, unit)
+        await self._handlers[type(event)](event, unit)
+        # The relay keeps the event until it finds the id in the inbox.
+        unit.claims_id = True
 
     def _parse(self, kind: str, body: bytes) -> Event:
         if kind not in self._events:

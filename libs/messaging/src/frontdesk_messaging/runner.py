@@ -8,6 +8,7 @@ from weakref import WeakValueDictionary
 
 from frontdesk_messaging.commit import Committer, Conflict
 from frontdesk_messaging.database import DatabaseUnavailable, backoff
+from frontdesk_messaging.fair_share import NOBODY, Sender
 from frontdesk_messaging.reader import Reader
 from frontdesk_messaging.unit_of_work import UnitOfWork
 
@@ -36,14 +37,18 @@ class UnitRunner:
             lock = self._locks[key] = asyncio.Lock()
         return lock
 
-    async def run(self, inbox_id: str, work: Work, *, hops: str = "") -> bool:
+    async def run(
+        self, inbox_id: str, work: Work, *, hops: str = "", sender: Sender = NOBODY
+    ) -> bool:
         """False if `inbox_id` had been handled already. Waits out an outage of any length."""
         violated, conflicts, delays = None, 0, None
         decided: UnitOfWork | None = None
         while True:
             try:
                 if decided is None:
-                    unit = UnitOfWork(self._reader, self._service, hops=hops, violated=violated)
+                    unit = UnitOfWork(
+                        self._reader, self._service, hops=hops, sender=sender, violated=violated
+                    )
                     await work(unit)
                     # From here an outage repeats the commit alone, to learn whether it landed.
                     decided, attempt = unit, random.getrandbits(63)

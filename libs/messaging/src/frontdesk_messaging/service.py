@@ -41,7 +41,9 @@ class Service:
             return lambda event, unit: handler(event, unit, tools)
 
         bound = {event: bind(handler) for event, handler in handlers.by_event.items()}
-        Consumer(self.process, self.settings, topic, Delivery(self.runner, bound))
+        delivery = Delivery(self.runner, bound)
+        self.process.every(5, delivery.shares.forget_idle)
+        Consumer(self.process, self.settings, topic, delivery)
 
     def show_progress(self, turn: Turn, *, stage: Stage | None = None, delta: str = "") -> None:
         progress = Progress(

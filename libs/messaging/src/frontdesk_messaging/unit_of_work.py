@@ -8,6 +8,7 @@ from typing import Any
 from pydantic_core import to_json
 
 from frontdesk_events.base import Event, new_id
+from frontdesk_messaging.fair_share import NOBODY, Sender
 from frontdesk_messaging.reader import Reader
 from frontdesk_messaging.rows import Insert, Rows, T
 from frontdesk_service.stopwatch import Stopwatch
@@ -21,19 +22,26 @@ class UnitOfWork:
     """Holds no connection or lock. If a row changed since it was read, the handler runs again."""
 
     def __init__(
-        self, reader: Reader, service: str, *, hops: str = "", violated: str | None = None
+        self,
+        reader: Reader,
+        service: str,
+        *,
+        hops: str = "",
+        sender: Sender = NOBODY,
+        violated: str | None = None,
     ) -> None:
         self.now = datetime.now(UTC)
         self._stopwatch = Stopwatch()
         if len(hops) > MAX_HOPS_LENGTH:
             hops = hops[-MAX_HOPS_LENGTH:].partition(" ")[2]
         self._taken = f"{hops} {service}@{int(self.now.timestamp() * 1000)}".lstrip()
+        self.sender = sender
         # The unique index that refused this handler's last attempt, if one did.
         self.violated = violated
         self.writes: defaultdict[Insert, dict[object, Sequence[Any]]] = defaultdict(dict)
         self.outbox: list[Sequence[Any]] = []
         self.continuations: list[Callable[[], Awaitable[None] | None]] = []
-        # Set to commit the inbox id even when there is nothing else to write.
+        # Set for an id that may come again: it is kept long, even with nothing else to write.
         self.claims_id = False
         self.wakes_relay = False
         self._reader = reader
@@ -106,6 +114,7 @@ class UnitOfWork:
             headers = {"content-type": event.CONTENT_TYPE}
         else:
             headers = {"id": new_id("evt"), "type": type(event).__name__, "hops": hops}
+            headers["sender"] = self.sender.header
         headers["traceparent"] = traceparent()
         payload = event.to_json()
         self.outbox.append((event.topic, event.key, to_json(headers).decode(), payload, due_at))

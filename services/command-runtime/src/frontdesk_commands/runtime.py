@@ -137,7 +137,9 @@ class Runtime:
             if current := await unit.load(store.commands, command.command_id):
                 await self.apply(unit, settle(current, outcome, self.context(unit, tenant)))
 
-        await self.service.runner.run(f"{command.attempt_id}:outcome", record, hops=decided.hops)
+        await self.service.runner.run(
+            f"{command.attempt_id}:outcome", record, hops=decided.hops, sender=decided.sender
+        )
 
 
 async def _show_executing(command: Command, unit: UnitOfWork) -> None:

@@ -19,6 +19,7 @@ from frontdesk_gateway.domain.guests import Kiosk
 from frontdesk_gateway.domain.masked_names import shown_patients
 from frontdesk_gateway.domain.refusal import Refusal
 from frontdesk_gateway.domain.turn_request import TurnRequest
+from frontdesk_messaging.fair_share import Sender
 from frontdesk_messaging.unit_of_work import UnitOfWork
 from frontdesk_service.tenants import Tenant
 from frontdesk_service.tokens import Principal
@@ -90,6 +91,7 @@ async def _accept(
 
     async def fill_unit(unit: UnitOfWork) -> None:
         nonlocal receipt
+        unit.sender = Sender(principal.owner.tenant, principal.owner.user_key)
         if request.conversation_id:
             stored = await unit.load(store.conversations, conversation_id)
             before = await desk.owned(stored, principal)

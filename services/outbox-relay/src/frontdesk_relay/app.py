@@ -1,21 +1,24 @@
+from frontdesk_events import topics
 from frontdesk_events.registry import CONSUMERS
 from frontdesk_messaging.database import Database
 from frontdesk_messaging.redis_client import OUTBOX_WRITTEN, RedisClient
 from frontdesk_messaging.retention import prune
 from frontdesk_messaging.status import report_status
+from frontdesk_relay.kept_rows import KeptRows
 from frontdesk_relay.outbox import Outbox
 from frontdesk_relay.publisher import Publisher
+from frontdesk_relay.recovery import CHECK_SECONDS, Recovery
 from frontdesk_relay.store import RETRY_SECONDS, ParkedRows
 from frontdesk_relay.tables import metadata
 from frontdesk_service.process import Process, serve
 from frontdesk_service.settings import load_settings
-
-SCHEMAS = tuple(service.schema for service in CONSUMERS.values())
+from frontdesk_service.tenants import load_config
 
 
 def main() -> None:
     settings = load_settings()
     url = settings.database_url.get_secret_value()
+    public = topics.public(load_config(settings.config).tenants)
 
     async def start(process: Process) -> None:
         database = Database.open(process, url, metadata)
@@ -25,8 +28,12 @@ def main() -> None:
         process.resources.push_async_callback(publisher.close)
         process.checks["broker"] = publisher.check
         parked = ParkedRows(database, publisher)
+        recovery = Recovery(settings, KeptRows(database), publisher, public)
 
-        outboxes = {name.encode(): Outbox(name, url, publisher, parked, redis) for name in SCHEMAS}
+        outboxes = {
+            each.schema.encode(): Outbox(each, url, publisher, parked, redis, recovery)
+            for each in CONSUMERS.values()
+        }
         for outbox in outboxes.values():
             process.background(outbox.run())
             process.checks[f"{outbox.schema} outbox"] = outbox.check
@@ -36,7 +43,12 @@ def main() -> None:
             await parked.retry()
             await prune(database, metadata)
 
+        async def recover_lost_events() -> None:
+            if any(outbox.is_ours for outbox in outboxes.values()):
+                await recovery.check()
+
         process.every(RETRY_SECONDS, retry_parked_rows)
+        process.every(CHECK_SECONDS, recover_lost_events)
 
     serve(
         "outbox-relay", start, host=settings.host, port=settings.port, log_level=settings.log_level

@@ -1,4 +1,4 @@
-"""Publishes the rows of one service's outbox to Kafka, and deletes them."""
+"""Publishes the rows of one service's outbox to Kafka, and takes them out of it."""
 
 import asyncio
 import logging
@@ -8,10 +8,13 @@ from datetime import UTC, datetime
 import asyncpg
 from prometheus_client import Counter, Gauge
 
+from frontdesk_events.registry import Service
 from frontdesk_messaging.database import OUTAGES, SESSION, TIMEOUT_SECONDS, backoff, connect
 from frontdesk_messaging.redis_client import RedisClient
 from frontdesk_messaging.timeouts import wait_at_most
+from frontdesk_relay.kept_rows import keeping
 from frontdesk_relay.publisher import Publisher
+from frontdesk_relay.recovery import Recovery
 from frontdesk_relay.store import ParkedRows
 from frontdesk_service.process import NotReady
 
@@ -20,7 +23,13 @@ log = logging.getLogger(__name__)
 BATCH = 1000
 POLL_SECONDS = 1.0
 POLL_SECONDS_WITHOUT_REDIS = 0.05
-DELETE_SECONDS = 0.1
+# Published rows leave the outbox in bulk, by which time most have been handled and need no copy.
+REMOVE_SECONDS = 0.1
+TIMER_BATCH = 250
+# However many timers fall due together, turns get through between their batches.
+TIMER_PAUSE_SECONDS = 0.1
+# Beyond this they wait here, and leave the consumer room for turns.
+TIMERS_UNHANDLED = 8000
 PAUSE_RATIO = 3
 MAX_PAUSE_SECONDS = 0.02
 STUCK_SECONDS = 30
@@ -40,26 +49,37 @@ AGE = Gauge("frontdesk_outbox_age_seconds", "How long the oldest due row has wai
 
 class Outbox:
     def __init__(
-        self, schema: str, url: str, publisher: Publisher, parked: ParkedRows, redis: RedisClient
+        self,
+        service: Service,
+        url: str,
+        publisher: Publisher,
+        parked: ParkedRows,
+        redis: RedisClient,
+        recovery: Recovery,
     ) -> None:
-        self.schema = schema
+        self.schema = schema = service.schema
+        self._timer_topic = service.topic
+        self.is_ours = False
         self.written = asyncio.Event()
         self._url = url
         self._publisher = publisher
         self._parked = parked
         self._redis = redis
+        self._recovery = recovery
         self._oldest: datetime | None = None
         self._last_pass = time.monotonic()
         self._published = PUBLISHED.labels(schema)
         AGE.labels(schema).set_function(self.age)
-        # Ids are not commit order, so there is no cursor: whatever is present is unpublished.
-        # One pass's rows are deleted by the next one's query, which saves a round trip.
-        select = f"""SELECT id, topic, key, headers, payload, coalesce(due_at, created_at) AS since
-            FROM {schema}.outbox WHERE id NOT IN (TABLE published)"""
-        self._due = f"""
-            WITH published AS (DELETE FROM {schema}.outbox WHERE id = ANY($1) RETURNING id)
-            ({select} AND due_at IS NULL ORDER BY id LIMIT {BATCH}) UNION ALL
-            ({select} AND due_at <= now() ORDER BY due_at LIMIT {BATCH // 4})"""
+        # Ids are not commit order, so there is no cursor: a pass names the rows that it knows of.
+        select = f"""SELECT id, topic, key, headers, payload, due_at IS NOT NULL AS is_timer,
+            coalesce(due_at, created_at) AS since FROM {schema}.outbox WHERE id <> ALL($1)"""
+        self._due = f"""({select} AND due_at IS NULL ORDER BY id LIMIT {BATCH}) UNION ALL
+            ({select} AND due_at <= now() ORDER BY due_at LIMIT $2)"""
+        self._remove = keeping(
+            f"""DELETE FROM {schema}.outbox
+                USING unnest($1::bigint[], $2::timestamptz[]) AS sent (sent_id, sent_at)
+                WHERE id = sent_id AND id = ANY($1) RETURNING '{schema}' AS outbox, *"""
+        )
 
     def age(self) -> float:
         return (datetime.now(UTC) - self._oldest).total_seconds() if self._oldest else 0.0
@@ -72,6 +92,7 @@ class Outbox:
         delays, reported_at = backoff(), None
         while True:
             try:
+                await self._recovery.catch_up()
                 await self._run_session()
             except (*OUTAGES, NotReady) as outage:
                 if reported_at != self._last_pass:
@@ -87,20 +108,39 @@ class Outbox:
             while not await connection.fetchval(lock, f"{self.schema}.outbox"):
                 self._oldest, self._last_pass = None, time.monotonic()
                 await asyncio.sleep(POLL_SECONDS)
-            published: list[int] = []
-            while True:
-                self.written.clear()
-                started = time.monotonic()
-                rows = await connection.fetch(self._due, published)
-                await self._publish(rows)
-                published = [row["id"] for row in rows]
-                if len(rows) < BATCH // 4:
-                    await _pause_if_busy(rows, time.monotonic() - started)
-                    await self._wait_for_rows(DELETE_SECONDS if rows else POLL_SECONDS)
+            self.is_ours = True
+            await self._keep_publishing(connection)
         finally:
+            self.is_ours = False
             connection.terminate()
 
-    async def _publish(self, rows: list[asyncpg.Record]) -> None:
+    async def _keep_publishing(self, connection: asyncpg.Connection) -> None:
+        # Rows still in the outbox, with when each was published, or None if it was parked.
+        older: dict[int, datetime | None] = {}
+        newer: dict[int, datetime | None] = {}
+        remove_at = timers_at = 0.0
+        while True:
+            self.written.clear()
+            started = time.monotonic()
+            timers = TIMER_BATCH if started >= timers_at and self._has_room_for_timers() else 0
+            rows = await connection.fetch(self._due, [*older, *newer], timers)
+            if rows and rows[-1]["is_timer"]:
+                timers_at = started + TIMER_PAUSE_SECONDS
+            refused = await self._publish(rows)
+            newer |= dict.fromkeys((row["id"] for row in rows), datetime.now(UTC))
+            newer |= dict.fromkeys(refused, None)
+            took = time.monotonic() - started
+            if started >= remove_at or len(newer) >= BATCH:
+                if older:
+                    await connection.execute(self._remove, list(older), list(older.values()))
+                older, newer, remove_at = newer, {}, started + REMOVE_SECONDS
+            if len(rows) < BATCH:
+                await _pause_if_busy(rows, took)
+                await self._wait_for_rows(REMOVE_SECONDS if older or newer else POLL_SECONDS)
+
+    async def _publish(self, rows: list[asyncpg.Record]) -> list[int]:
+        """The ids of those that Kafka refused, which are now parked."""
+        refused = {}
         if rows:
             self._oldest = rows[0]["since"]
             refused = await self._publisher.publish(rows)
@@ -108,6 +148,11 @@ class Outbox:
                 await self._parked.add(self.schema, rows[position], error)
             self._published.inc(len(rows) - len(refused))
         self._oldest, self._last_pass = None, time.monotonic()
+        return [rows[position]["id"] for position in refused]
+
+    def _has_room_for_timers(self) -> bool:
+        backlog = self._recovery.backlogs.get(self._timer_topic)
+        return backlog is None or backlog.events < TIMERS_UNHANDLED
 
     async def _wait_for_rows(self, seconds: float) -> None:
         timeout = seconds if self._redis.listening else POLL_SECONDS_WITHOUT_REDIS

@@ -20,7 +20,7 @@ from aiokafka.partitioner import murmur2
 from aiokafka.producer.message_accumulator import BatchBuilder
 from pydantic_core import from_json
 
-from frontdesk_events.topics import MAX_EVENT_BYTES
+from frontdesk_events.topics import INTERNAL, MAX_EVENT_BYTES
 from frontdesk_service import tracing
 from frontdesk_service.process import NotReady
 from frontdesk_service.settings import KafkaSettings
@@ -67,7 +67,7 @@ class Publisher:
         await self._refresh_topics(await self._connected())
 
     async def close(self) -> None:
-        producer, self._producer = self._producer, None
+        producer, self._producer, self._topics = self._producer, None, set()
         if producer:
             await _stop_without_flush(producer)
 
@@ -109,6 +109,9 @@ class Publisher:
 
     async def _refresh_topics(self, producer: AIOKafkaProducer) -> None:
         self._topics = (await producer.client.fetch_all_metadata()).topics()
+        if self._topics.isdisjoint(INTERNAL):
+            # The cluster is new. Waiting keeps the rows in order, which parking them would not.
+            raise BrokerUnavailable("Kafka has none of the topics; run `frontdesk migrate`")
 
     async def _connected(self) -> AIOKafkaProducer:
         async with self._connecting:

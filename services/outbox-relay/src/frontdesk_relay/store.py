@@ -1,18 +1,25 @@
 """Rows that Kafka refused. They are kept apart, so that they block no others, and retried."""
 
 import logging
+from datetime import UTC, datetime
 
 import asyncpg
 from prometheus_client import Gauge
 
 from frontdesk_events.topics import PUBLIC_RETENTION
 from frontdesk_messaging.database import Database
+from frontdesk_relay.kept_rows import keeping
 from frontdesk_relay.publisher import Publisher
 
 log = logging.getLogger(__name__)
 
-RETRY_SECONDS = 60
+RETRY_SECONDS = 10
 _PAGE = 500
+_UNPARK = keeping(
+    """DELETE FROM relay.parked
+       WHERE (outbox, id) IN (SELECT * FROM unnest($1::text[], $2::bigint[]))
+       RETURNING *, $3::timestamptz AS sent_at"""
+)
 
 PARKED = Gauge("frontdesk_outbox_parked", "Rows that Kafka refused at the last attempt.")
 
@@ -42,10 +49,10 @@ class ParkedRows:
             refused = await self._publisher.publish(rows)
             taken = [row for position, row in enumerate(rows) if position not in refused]
             await self._database.fetch(
-                """DELETE FROM relay.parked
-                   WHERE (outbox, id) IN (SELECT * FROM unnest($1::text[], $2::bigint[]))""",
+                _UNPARK,
                 [row["outbox"] for row in taken],
                 [row["id"] for row in taken],
+                datetime.now(UTC),
             )
             still_refused += len(refused)
             after = rows[-1]["outbox"], rows[-1]["id"]

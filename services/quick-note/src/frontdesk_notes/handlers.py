@@ -20,6 +20,7 @@ from frontdesk_notes.wording import Wording
 
 SAVED = Counter("frontdesk_notes_saved", "New notes.")
 REMINDERS = Counter("frontdesk_reminders", "Reminders raised.")
+MISSED = Counter("frontdesk_reminders_missed", "Reminders not raised, being long past.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,8 +69,9 @@ async def raise_reminder(timer: ReminderDue, unit: UnitOfWork, tools: Tools) -> 
         _save(unit, reminded)
         if reminded.version > note.version:
             unit.emit(NoteChanged(owner=reminded.owner, note=reminded.view()))
-        unit.emit(notice)
-        unit.after_commit(REMINDERS.inc)
+        if notice:
+            unit.emit(notice)
+        unit.after_commit((REMINDERS if notice else MISSED).inc)
 
 
 @handlers

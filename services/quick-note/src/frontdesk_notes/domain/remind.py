@@ -13,6 +13,8 @@ from frontdesk_notes.domain.series import reminder_after
 from frontdesk_notes.wording import Wording
 
 STILL_USEFUL = timedelta(hours=2)
+# As after restoring a dump. The note stays open, and a repeating one moves to its next time.
+LONG_PAST = timedelta(hours=6)
 
 
 class ReminderDue(Event):
@@ -28,7 +30,7 @@ class ReminderDue(Event):
 
 def remind(
     note: StoredNote, due: datetime, say: Wording, course: Sequence[StoredNote] = ()
-) -> tuple[StoredNote, NoticeRaised] | None:
+) -> tuple[StoredNote, NoticeRaised | None] | None:
     """None for a stale or repeated timer: every write sets a timer, and none is cancelled."""
     if note.reminder != due:
         return None
@@ -42,6 +44,8 @@ def remind(
             due=following, skipped=tuple(at for at in content.skipped if at > now)
         )
         reminded = reminded.but(content=content, version=note.version + 1, updated_at=now)
+    if now > due + content.lead + LONG_PAST:
+        return reminded, None
     # With a lead time, or after an outage, "it is time" would be untrue.
     is_now = abs((now - due - content.lead).total_seconds()) < 60
     key, when = "reminder" if is_now else "reminder_for", say.moment(due + content.lead)

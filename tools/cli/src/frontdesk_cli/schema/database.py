@@ -84,8 +84,11 @@ def _grant(connection: Connection, service: Service) -> None:
         statements += [
             f"GRANT USAGE ON SCHEMA {schema} TO {RELAY.role.name}",
             f"GRANT SELECT, DELETE ON {schema}.outbox TO {RELAY.role.name}",
+            f"GRANT SELECT ON {schema}.inbox TO {RELAY.role.name}",
             f"ALTER TABLE {schema}.outbox SET ({OUTBOX_STORAGE})",
         ]
+    if "unhandled" in tables:
+        statements.append(f"ALTER TABLE {schema}.unhandled SET ({OUTBOX_STORAGE})")
     for log in AUDIT_LOGS:
         if service is COMMANDS and log in tables:
             statements += _audit_rules(connection, log)

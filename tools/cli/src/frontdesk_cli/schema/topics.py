@@ -15,14 +15,12 @@ SEGMENTS_PER_RETENTION = 7
 
 
 def retentions(tenants: Iterable[str]) -> dict[str, timedelta]:
-    names = (topics.command_events, topics.notices, topics.calls)
-    public = [name(each) for each in tenants for name in names]
     internal = dict.fromkeys(topics.INTERNAL, topics.INTERNAL_RETENTION)
-    return internal | dict.fromkeys(public, topics.PUBLIC_RETENTION)
+    return internal | dict.fromkeys(topics.public(tenants), topics.PUBLIC_RETENTION)
 
 
 def topic_settings(retention: timedelta, replication: int) -> dict[str, str]:
-    """The relay deletes a row once it is acknowledged, so that must mean on disk or replicated."""
+    """An acknowledgement means on disk or replicated, so that other systems miss no event."""
     milliseconds = retention // timedelta(milliseconds=1)
     durability = {"flush.messages": "1"} if replication == 1 else {"min.insync.replicas": "2"}
     return durability | {
