@@ -8,7 +8,7 @@ RECENT := import sys; sys.exit(sys.version_info < (3, 11))
 PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11; do \
 	$$python -c '$(RECENT)' 2>/dev/null && echo $$python && break; done)
 
-.PHONY: up down install test test-fhir test-install schemas lint train eval bench chaos replay revision lock
+.PHONY: up down install test test-brokers test-fhir test-pgbouncer test-install schemas lint train eval bench chaos replay revision lock
 
 up: install
 	@$(BIN)/frontdesk up $(ARGS)
@@ -42,6 +42,13 @@ test-fhir: install
 	npm install --prefix tests/support/medplum --no-package-lock --no-audit --no-fund --loglevel error
 	node --experimental-websocket tests/support/medplum/serve.mjs \
 		$(BIN)/pytest tests/e2e/test_adapters.py $(ARGS)
+
+# Needs `pgbouncer`, as from `apt install pgbouncer`.
+test-pgbouncer: install
+	$(BIN)/pytest tests/servers/check_pgbouncer.py $(ARGS)
+
+test-brokers: install
+	$(BIN)/pytest tests/servers/check_brokers.py $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .

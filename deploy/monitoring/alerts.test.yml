@@ -25,6 +25,19 @@ tests:
           - exp_labels: {severity: critical, job: frontdesk}
             exp_annotations: {summary: "Prometheus cannot reach any process."}
 
+  - name: One replica's failing check fires; a passing fault does not
+    interval: 30s
+    input_series:
+      - {series: 'frontdesk_check_failing{service="gateway", instance="a", check="polling"}', values: 0 1x9}
+      - {series: 'frontdesk_check_failing{service="gateway", instance="b", check="polling"}', values: 0x10}
+      - {series: 'frontdesk_check_failing{service="gateway", instance="a", check="broker"}', values: 0x5 1 0x4}
+    alert_rule_test:
+      - alertname: FrontdeskNotReady
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: {severity: critical, service: gateway, check: polling}
+            exp_annotations: {summary: "gateway fails its polling check."}
+
   - name: A standby relay does not hide a stalled outbox
     interval: 1m
     input_series:

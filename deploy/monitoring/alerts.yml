@@ -9,6 +9,14 @@ groups:
         annotations:
           summary: "Prometheus cannot reach {{ or $labels.instance \"any process\" }}."
 
+      # A gateway stays ready without Kafka, but its check fails like any other.
+      - alert: FrontdeskNotReady
+        expr: max by (service, check) (frontdesk_check_failing) == 1
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.service }} fails its {{ $labels.check }} check."
+
       - alert: FrontdeskOutboxStalled
         expr: max by (outbox) (frontdesk_outbox_age_seconds) > 10
         for: 1m

@@ -393,6 +393,18 @@ async def test_no_write_tool_can_be_listed_or_called(desk, mode):
     assert {(name, "WRITE_TOOL") for name in writes} < set(await audit_of(desk, ticket.turn_id))
 
 
+async def test_mcp_refuses_a_page_from_elsewhere_even_with_the_key(desk, http):
+    async def status(origin):
+        headers = {"Authorization": f"Bearer {tickets.tenant_key('openai')}", "Origin": origin}
+        ping = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
+        async with http.post(desk.mcp_url, headers=headers, json=ping) as response:
+            return response.status
+
+    for origin in ("https://other.example", "http://localhost.other.example", "null"):
+        assert await status(origin) == 403
+    assert await status("http://localhost:6274") == 200
+
+
 async def test_a_call_needs_its_own_tenants_key_and_ticket_and_one_repair_is_all(desk, http):
     def ticket(tenant="hasty", **claims):
         return tickets.issue(tickets.Ticket(tenant=tenant, turn_id=unique("turn"), **claims))

@@ -23,11 +23,18 @@ async def is_ready(http, process):
 
 
 async def test_with_kafka_down_turns_are_accepted_and_finish_later(stack, terminal, http):
-    patient, notes = terminal(), stack.process("quick-note")
+    patient, notes, gateway = terminal(), stack.process("quick-note"), stack.process("gateway")
 
     async with stack.paused("kafka"):
         turn = asyncio.create_task(patient.say(NOTE))
-        assert not await is_ready(http, notes)
+        probed = notes, gateway, {"healthUrl": f"{gateway['url']}/health/ready"}
+        assert await asyncio.gather(*(is_ready(http, each) for each in probed)) == [
+            False,
+            True,
+            True,
+        ]
+        async with http.get(gateway["metricsUrl"]) as metrics:
+            assert 'frontdesk_check_failing{check="broker"} 1' in await metrics.text()
         assert not turn.done()
 
     assert [note["title"] for note in (await turn).result["notes"]] == ["交报告"]

@@ -2,6 +2,8 @@
 
 import asyncio
 import copy
+import json
+import re
 import uuid
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime, time, timedelta
@@ -109,7 +111,7 @@ class FhirServer:
 
     async def _transaction(self, request):
         self._admit(request, KEYS["FRONTDESK_FHIR_WRITE_KEY"])
-        bundle = await request.json()
+        bundle = await request.json(loads=lambda text: json.loads(text, parse_float=decimal))
         assert (request.content_type, bundle["type"]) == (FHIR_JSON, "transaction")
         fault = self._faults.pop(0) if self._faults else None
         if isinstance(fault, int):
@@ -178,5 +180,11 @@ def _matches(resource, parameter, value):
     raise web.HTTPBadRequest
 
 
+def decimal(digits):
+    """How the server stores a number with a fraction, so that its digits are kept."""
+    return f"decimal:{digits}"
+
+
 def _bundle(body):
-    return web.json_response({"resourceType": "Bundle"} | body, content_type=FHIR_JSON)
+    text = re.sub(r'"decimal:(.*?)"', r"\1", json.dumps({"resourceType": "Bundle"} | body))
+    return web.Response(text=text, content_type=FHIR_JSON)

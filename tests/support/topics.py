@@ -1,7 +1,10 @@
 """Reads a Kafka topic as an outside system would."""
 
 import json
+from contextlib import asynccontextmanager
 from types import SimpleNamespace
+
+from aiokafka.admin import AIOKafkaAdminClient
 
 from frontdesk_cli.topics import read_topic
 
@@ -17,3 +20,13 @@ async def records_in(stack, topic):
 async def command_events(stack, patient, tenant="demo"):
     records = await records_in(stack, f"frontdesk.{tenant}.command-events.v1")
     return [json.loads(record.value) for record in records if record.key == patient.encode()]
+
+
+@asynccontextmanager
+async def kafka_admin(stack):
+    admin = AIOKafkaAdminClient(**stack.kafka_options)
+    try:
+        await admin.start()
+        yield admin
+    finally:
+        await admin.close()

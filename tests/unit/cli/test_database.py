@@ -13,6 +13,7 @@ from frontdesk_cli.local.environment import role_url
 from frontdesk_cli.schema.database import migrate, transact
 from frontdesk_cli.schema.revision import scratch_database
 from frontdesk_events.registry import ADMIN_DATABASE_URL, ROLES, SERVICES, Role
+from frontdesk_messaging.database import SESSION, Database
 
 AWKWARD_PASSWORD = "it's 100% a:b@c/\\d"
 PASSWORDS = dict.fromkeys(ROLES, AWKWARD_PASSWORD)
@@ -125,3 +126,19 @@ async def test_a_wrong_password_is_named_and_not_repeated(url):
         await transact(wrong, lambda connection: None)
 
     assert "-wrong" not in str(failure.value)
+
+
+async def test_a_postgres_that_is_too_old_is_refused_by_its_version(url, monkeypatch):
+    monkeypatch.setattr("frontdesk_cli.schema.database.OLDEST_POSTGRES", 99)
+
+    with pytest.raises(Failure, match=r"Postgres 99 or later is needed, and this is \d\d"):
+        await transact(url, lambda connection: migrate(connection, PASSWORDS))
+
+
+async def test_no_setting_goes_with_the_login_where_a_pooler_would_refuse_it(url):
+    database = Database(url)
+    query = "SELECT name, setting FROM pg_settings WHERE source = $1"
+    at_login, later = [dict(await database.fetch(query, each)) for each in ("client", "session")]
+    database.close()
+
+    assert (list(at_login), later) == (["client_encoding"], SESSION)

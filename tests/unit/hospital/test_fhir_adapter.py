@@ -18,7 +18,7 @@ from frontdesk_hospital.writers import open_writer
 from frontdesk_hospital.writes import Done, Refused, Unknown, Write
 from frontdesk_sandbox.domain.timetable import ZONE
 from frontdesk_service.tenants import Hospital
-from tests.support.fhir_server import KEYS, SETTINGS, FhirServer, a_clinic, day
+from tests.support.fhir_server import KEYS, SETTINGS, FhirServer, a_clinic, day, decimal
 
 SLOT, NEXT_DAY = f"c-{day(3):%m%d}-09", f"c-{day(4):%m%d}-09"
 NEVER_ARRIVED = Refused(Reason.NEVER_ARRIVED)
@@ -98,6 +98,49 @@ AFTER = {
     "reschedule": ["booked", "busy"],
 }
 every_write = pytest.mark.parametrize("operation", AFTER)
+
+
+@pytest.mark.parametrize("operation", ["book", "reschedule"])
+async def test_a_booking_names_its_doctor_department_and_place(fhir, operation):
+    await fhir.writer.perform(await ready(fhir, operation))
+
+    (booked,) = fhir.all("Appointment", status="booked")
+    assert booked["participant"] == [
+        {"actor": actor, "status": "accepted"}
+        for actor in (
+            {"reference": "Patient/p"},
+            {"reference": "HealthcareService/c", "display": "呼吸科"},
+            {"reference": "Practitioner/c", "display": "林舒"},
+            {"reference": "Location/c", "display": "总院区"},
+        )
+    ]
+
+
+async def test_the_person_behind_a_role_is_named_and_nobody_twice(fhir):
+    person = {"reference": "Practitioner/c", "display": "林舒"}
+    fhir.put({"resourceType": "PractitionerRole", "id": "r", "practitioner": person})
+    actors = ("HealthcareService/c", "PractitionerRole/r", "Patient/another")
+    fhir.change("Schedule/c", actor=[{"reference": each} for each in actors])
+    booking = await ready(fhir, "book")
+    service = {"actor": {"reference": actors[0]}, "status": "tentative"}
+    fhir.resources[f"Appointment/{booking.hold_id}"]["participant"].append(service)
+
+    await fhir.writer.perform(booking)
+
+    named = [each["actor"]["reference"] for each in fhir.all("Appointment")[0]["participant"]]
+    assert named == ["Patient/p", *actors[:2], "Practitioner/c"]
+
+
+@pytest.mark.parametrize("digits", ["50.00", "0.10", "1e2", "12345678901234567890.123456789"])
+async def test_a_decimal_is_written_back_digit_for_digit(fhir, digits):
+    fee = [{"url": "https://hospital.example/fee", "valueMoney": {"value": decimal(digits)}}]
+    booking = await ready(fhir, "book")
+    targets = f"Slot/{SLOT}", f"Appointment/{booking.hold_id}"
+    for target in targets:
+        fhir.change(target, extension=fee)
+
+    assert isinstance(await fhir.writer.perform(booking), Done)
+    assert [fhir.resources[target]["extension"] for target in targets] == [fee, fee]
 
 
 async def test_a_schedule_needs_a_department_and_a_doctor_to_be_offered(fhir):

@@ -59,6 +59,11 @@ def test_a_signature_made_without_our_code_verifies():
     assert verify("POST", URL, headers, BODY, keys) == Signed("demo/local", "n-1")
 
 
+@pytest.mark.parametrize("seconds_fast", [10, 280])
+def test_a_partner_whose_clock_is_fast_is_accepted(seconds_fast):
+    assert verify("POST", URL, signed_from_the_rfc(age=-seconds_fast), BODY, keys).nonce == "n-1"
+
+
 def test_every_signature_has_its_own_nonce():
     assert len({verify("POST", URL, signed(), BODY, keys).nonce for _ in range(3)}) == 3
 
@@ -88,7 +93,7 @@ def test_an_unknown_id_looks_like_a_wrong_key():
     assert refusal(signed(key_id="demo/nobody")) == refusal(signed(key_id="demo/other")) != ""
 
 
-@pytest.mark.parametrize(("age", "cause"), [(310, "age"), (-60, "future")])
+@pytest.mark.parametrize(("age", "cause"), [(310, "age"), (-310, "future")])
 def test_a_signature_outside_its_five_minutes_is_refused(age, cause):
     assert cause in refusal(signed_from_the_rfc(age=age))
 

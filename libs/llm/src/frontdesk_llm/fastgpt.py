@@ -17,6 +17,7 @@ from frontdesk_llm.calls import (
     capped,
 )
 from frontdesk_service.tenants import Engine
+from frontdesk_service.tls import trusted
 from frontdesk_service.tracing import trace_id, traceparent
 
 # The desk keeps the history. Any other id makes FastGPT store the chat and replay it.
@@ -43,7 +44,9 @@ class FastGpt:
         self._engine = engine
         self._url = f"{str(engine.url).rstrip('/')}/chat/completions"
         self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=IDLE_CONNECTION_SECONDS),
+            connector=aiohttp.TCPConnector(
+                limit=0, keepalive_timeout=IDLE_CONNECTION_SECONDS, ssl=trusted()
+            ),
             headers={"Authorization": f"Bearer {key}"} | UNCOMPRESSED,
             auto_decompress=False,
             cookie_jar=aiohttp.DummyCookieJar(),

@@ -20,6 +20,7 @@ from frontdesk_llm.calls import (
     capped,
 )
 from frontdesk_service.tenants import Engine
+from frontdesk_service.tls import trusted
 from frontdesk_service.tracing import traceparent
 
 PURPOSE = "X-Frontdesk-Purpose"
@@ -136,6 +137,9 @@ def _client(engine: Engine, key: str, idle_seconds: float) -> openai.AsyncOpenAI
         timeout=None,
         default_headers=UNCOMPRESSED,
         http_client=openai.DefaultAioHttpClient(
-            limits=limits, follow_redirects=False, event_hooks={"response": [_cap]}
+            limits=limits,
+            verify=trusted(),
+            follow_redirects=False,
+            event_hooks={"response": [_cap]},
         ),
     )

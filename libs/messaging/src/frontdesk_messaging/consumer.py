@@ -48,7 +48,7 @@ class Consumer(ConsumerRebalanceListener):  # type: ignore[misc]
         self._joined = False
         # Since a check found it out of its group or behind, unless it has taken an event since.
         self._silent_since: float | None = None
-        self._broker, self._subscriber = subscribe(settings, topic, process.name, self._admit, self)
+        self._broker, self._subscriber = subscribe(process, settings, topic, self._admit, self)
         process.resources.push_async_callback(self._stop)
         process.background(self._start())
         process.every(1, self._commit_offsets)

@@ -2,6 +2,7 @@
 
 import logging
 import ssl
+import time
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
@@ -10,43 +11,65 @@ from faststream import AckPolicy, StreamMessage
 from faststream.kafka import KafkaBroker, Topic
 from faststream.security import BaseSecurity, SASLPlaintext, SASLScram256, SASLScram512
 
+from frontdesk_service.process import NotReady, Process
 from frontdesk_service.settings import Settings
 
-# FastStream writes here. Below an error it reports only routine steps.
 log = logging.getLogger(__name__)
-log.setLevel(logging.ERROR)
 
 Records = Sequence[ConsumerRecord]
 
 REBALANCE_SECONDS = 12
+# FastStream polls again at most 15 s after an error, so one that lasts recurs within this.
+POLL_ERROR_SECONDS = 20
 # After an empty poll FastStream sleeps as long again, so no poll may end before it has records.
 _FOR_EVER_MS = 10**12
 _SASL = {"PLAIN": SASLPlaintext, "SCRAM-SHA-256": SASLScram256, "SCRAM-SHA-512": SASLScram512}
 
 
+class _PollErrors:
+    """FastStream's logger, which is the only place where it tells of a poll that failed."""
+
+    def __init__(self, topic: str) -> None:
+        self._topic = topic
+        self._problem = ""
+        self._until = 0.0
+
+    def log(self, level: int, message: Any, /, *, exc_info: Any = None, extra: Any = None) -> None:
+        # Below an error it reports only routine steps.
+        if level >= logging.ERROR:
+            self._problem = f"cannot read topic {self._topic}: {type(exc_info).__name__}"
+            self._until = time.monotonic() + POLL_ERROR_SECONDS
+            log.error("%s", self._problem, exc_info=exc_info)
+
+    async def check(self) -> None:
+        if time.monotonic() < self._until:
+            raise NotReady(self._problem)
+
+
 def subscribe(
+    process: Process,
     settings: Settings,
     topic: str,
-    group: str,
     admit: Callable[[Records], Awaitable[None]],
     listener: ConsumerRebalanceListener,
 ) -> tuple[KafkaBroker, Any]:
-    options = settings.kafka_options()
+    options, errors = settings.kafka_options(), _PollErrors(topic)
+    process.checks["polling"] = errors.check
     broker = KafkaBroker(
         options["bootstrap_servers"],
         security=_security(options),
-        client_id=group,
+        client_id=process.name,
         consumer_only=True,
         request_timeout_ms=(REBALANCE_SECONDS + 3) * 1000,
         apply_types=False,
-        logger=log,
+        logger=errors,
         log_level=logging.DEBUG,
     )
     subscriber = broker.subscriber(
         Topic(topic, declare=False),
         batch=True,
         batch_timeout_ms=_FOR_EVER_MS,
-        group_id=group,
+        group_id=process.name,
         group_instance_id=settings.replica,
         ack_policy=AckPolicy.MANUAL,
         auto_offset_reset="earliest",

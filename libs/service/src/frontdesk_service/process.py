@@ -14,12 +14,13 @@ import uvicorn
 import uvloop
 from fastapi import FastAPI, Response
 from fastapi.responses import JSONResponse
-from prometheus_client import CONTENT_TYPE_LATEST, disable_created_metrics, generate_latest
+from prometheus_client import CONTENT_TYPE_LATEST, Gauge, disable_created_metrics, generate_latest
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from frontdesk_events.registry import SERVICES
 from frontdesk_service.logs import configure_logging
 from frontdesk_service.settings import ConfigurationError, load_metrics_settings
+from frontdesk_service.tls import trusted
 from frontdesk_service.tracing import export_spans
 from frontdesk_service.web import App
 
@@ -29,6 +30,8 @@ MAX_HEAD_BYTES = 1 << 16
 CHECK_SECONDS = 2
 DRAIN_SECONDS = 10
 KEEP_ALIVE_SECONDS = 75
+
+FAILING = Gauge("frontdesk_check_failing", "1 while a readiness check fails.", ["check"])
 
 Site = tuple[FastAPI, socket.socket]
 
@@ -45,6 +48,8 @@ class Process:
         self.resources = AsyncExitStack()
         # A check that raises makes the process unready. A detail only informs.
         self.checks: dict[str, Callable[[], Awaitable[object]]] = {}
+        # Checks that are reported and alerted on, but leave the process ready.
+        self.tolerated: set[str] = set()
         self.details: dict[str, Callable[[], object]] = {}
 
     def background(self, work: Coroutine[Any, Any, None]) -> None:
@@ -71,13 +76,18 @@ class Process:
 
         self.background(repeat())
 
-    async def health(self) -> dict[str, Any]:
-        results = await asyncio.gather(*map(_verdict, self.checks.values()))
-        ready = all(result == "ok" for result in results) and not self.stopping.is_set()
+    async def health(self, *, in_full: bool = True) -> dict[str, Any]:
+        names = [name for name in self.checks if in_full or name not in self.tolerated]
+        results = await asyncio.gather(*(_verdict(self.checks[name]) for name in names))
+        verdicts = dict(zip(names, results, strict=True))
+        failing = {name for name, verdict in verdicts.items() if verdict != "ok"}
+        for name in names:
+            FAILING.labels(name).set(name in failing)
+        ready = failing <= self.tolerated and not self.stopping.is_set()
         return {
             "service": self.name,
             "status": "ready" if ready else "not ready",
-            "checks": dict(zip(self.checks, results, strict=True)),
+            "checks": verdicts,
             "details": {name: detail() for name, detail in self.details.items()},
         }
 
@@ -107,7 +117,7 @@ def _add_health_routes(app: FastAPI, process: Process, *, for_operators: bool) -
 
     @app.get("/health/ready", include_in_schema=False)
     async def ready() -> Response:
-        health = await process.health()
+        health = await process.health(in_full=for_operators)
         shown = health if for_operators else {"service": process.name, "status": health["status"]}
         return JSONResponse(shown, 200 if health["status"] == "ready" else 503)
 
@@ -157,6 +167,8 @@ def serve(
 ) -> None:
     """Run `start`, then serve until SIGTERM. Requests finish first, then resources close."""
     configure_logging(name, log_level)
+    # An unusable CA file stops the start, not the first call.
+    trusted()
     disable_created_metrics()  # type: ignore[no-untyped-call]
     process = Process(name, app or App(name))
     sites = [(process.app, _listen(host, port))]

@@ -10,6 +10,7 @@ from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 MIN_SECRET_LENGTH = 32
+CA_FILE = "FRONTDESK_CA_FILE"
 
 Loaded = TypeVar("Loaded", bound=BaseSettings)
 
@@ -49,10 +50,12 @@ class KafkaSettings(BaseSettings):
         options: dict[str, Any] = {"bootstrap_servers": self.kafka.split(",")}
         protocol = "SSL" if self.kafka_tls else "PLAINTEXT"
         if self.kafka_tls:
+            authority = self.kafka_ca_file or os.environ.get(CA_FILE) or None
             try:
-                options["ssl_context"] = ssl.create_default_context(cafile=self.kafka_ca_file)
+                options["ssl_context"] = ssl.create_default_context(cafile=authority)
             except OSError as error:
-                raise ConfigurationError(f"FRONTDESK_KAFKA_CA_FILE: {error.strerror}") from None
+                variable = "FRONTDESK_KAFKA_CA_FILE" if self.kafka_ca_file else CA_FILE
+                raise ConfigurationError(f"{variable}: {error.strerror}") from None
         if self.kafka_sasl_mechanism:
             protocol = f"SASL_{protocol}"
             options["sasl_mechanism"] = self.kafka_sasl_mechanism

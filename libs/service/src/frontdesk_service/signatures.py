@@ -2,6 +2,7 @@
 
 import hmac
 import secrets
+import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
@@ -17,7 +18,8 @@ from http_message_signatures.algorithms import HMAC_SHA256
 
 # Not the scheme or the host, which a proxy changes.
 COVERED = ("@method", "@path", "@query", "content-digest")
-MAX_AGE = timedelta(minutes=5)
+# How far `created` may be from now, either way: a partner's clock may be fast or slow.
+MAX_SKEW = timedelta(minutes=5)
 MAX_NONCE_LENGTH = 128
 
 
@@ -55,12 +57,15 @@ def verify(
 ) -> Signed:
     """Who signed the request. A replay verifies too: the caller refuses a nonce it has seen."""
     verifier = HTTPMessageVerifier(signature_algorithm=_AnyKey, key_resolver=_Keys(keys))
+    verifier.max_clock_skew = MAX_SKEW
     try:
         [result] = verifier.verify(
-            _Request(method, url, headers), max_age=MAX_AGE, require_components=COVERED, body=body
+            _Request(method, url, headers), max_age=None, require_components=COVERED, body=body
         )
     except HTTPMessageSignaturesException as error:
         raise InvalidSignature(str(error)) from None
+    if time.time() - int(result.parameters["created"]) > MAX_SKEW.total_seconds():
+        raise InvalidSignature("The signature's age is over five minutes; check the signer's clock")
     if not result.nonce or len(result.nonce) > MAX_NONCE_LENGTH:
         raise InvalidSignature(f"The signature needs a nonce of 1 to {MAX_NONCE_LENGTH} characters")
     return Signed(key_id=str(result.parameters["keyid"]), nonce=result.nonce)

@@ -60,6 +60,8 @@ def create_app() -> FastAPI:
 async def wire(service: Service) -> None:
     desk = service.process.app.state.desk = Desk(service)
     service.consume(topics.REPLIES, handlers, desk)
+    # Without Kafka it still serves the pages, signs people in and accepts turns.
+    service.process.tolerated |= {"broker", "consumer", "polling"}
 
 
 def main() -> None:

@@ -17,6 +17,7 @@ from typing import Any
 from frontdesk_cli.failure import Failure
 from frontdesk_cli.home import Home
 from frontdesk_cli.tokens import principal, signing_keys
+from frontdesk_service.tls import trusted
 
 SILENCE_SECONDS = 60
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -125,7 +126,9 @@ class Terminal:
             headers["Last-Event-ID"] = str(self._place.get("seenEventId", 0))
         content = json.dumps(body).encode() if body else None
         # No proxy: one set for downloads could not reach a desk on this machine.
-        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        direct, context = urllib.request.ProxyHandler({}), trusted()
+        secure = urllib.request.HTTPSHandler(context=None if context is True else context)
+        opener = urllib.request.build_opener(direct, secure)
         try:
             request = urllib.request.Request(self._url + path, content, headers)
             with opener.open(request, timeout=SILENCE_SECONDS) as response:

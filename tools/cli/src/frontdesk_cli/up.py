@@ -23,8 +23,9 @@ from frontdesk_cli.local.processes import Record, State, stop
 from frontdesk_cli.local.servers.kafka import choose_cluster
 from frontdesk_cli.tokens import principal
 from frontdesk_events.registry import GATEWAY, SANDBOX, SERVICES
-from frontdesk_service.settings import load_metrics_settings
+from frontdesk_service.settings import CA_FILE, load_metrics_settings
 from frontdesk_service.tenants import Config, Engine, describe, load_config
+from frontdesk_service.tls import trusted
 from frontdesk_service.tokens import TokenKeys
 
 DEFAULT_PORT = 8000
@@ -36,6 +37,7 @@ REMEMBERED = (
     *ADDRESSES.values(),
     *(f"FRONTDESK_KAFKA_{name}" for name in ("SASL_MECHANISM", "USERNAME", "TLS", "CA_FILE")),
     "FRONTDESK_KAFKA_REPLICATION",
+    CA_FILE,
     "FRONTDESK_GATEWAY_URL",
     "FRONTDESK_CONFIG",
     "FRONTDESK_MODEL_URL",
@@ -79,6 +81,9 @@ def run(
     sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     choose_model(model_url, model)
+    if authority := os.environ.get(CA_FILE):
+        os.environ[CA_FILE] = str(Path(authority).resolve())
+        trusted()
     if hospital_data:
         choose_hospital_data(hospital_data)
     home = Home.locate()

@@ -77,7 +77,9 @@ class Planner:
                 return Reason.APPOINTMENT_GONE
             cancelled, freed = await self.ending(old)
             others += [*freed, cancelled]
-        return hold.but(status="booked"), others
+        # Only now, so that abandoned holds stay off the doctor's list.
+        clinic = (await self._records.clinics.get()).of(slot)
+        return hold.attended_by(clinic.participants if clinic else ()).but(status="booked"), others
 
     async def _is_shared(self, slot: Slot, ours: Appointment) -> bool:
         query = {"slot": slot.target, "status": ",".join(TAKING_A_PLACE)}

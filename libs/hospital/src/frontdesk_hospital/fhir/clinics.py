@@ -26,6 +26,7 @@ class Clinic:
     campus: str | None
     room: str | None
     active: bool
+    participants: tuple[fhir.Reference, ...]
 
     def offer(self, slot: fhir.Slot, timezone: tzinfo) -> Slot:
         return Slot(
@@ -75,7 +76,24 @@ def _clinic(schedule: fhir.Schedule, actors: Mapping[str, fhir.Actor]) -> Clinic
     if not department or not doctor:
         return None
     campus, room = (named[role].label if role in named else None for role in ("Location", _ROOM))
-    return Clinic(department, doctor, campus, room, schedule.active)
+    return Clinic(
+        department, doctor, campus, room, schedule.active, _participants(schedule, actors)
+    )
+
+
+def _participants(
+    schedule: fhir.Schedule, actors: Mapping[str, fhir.Actor]
+) -> tuple[fhir.Reference, ...]:
+    """The actors, and the person behind a role, since a doctor's list is searched by either."""
+    known = [actors[each.target] for each in schedule.actor if each.target in actors]
+    found: dict[str, fhir.Reference] = {}
+    for each in (*schedule.actor, *(actor.practitioner for actor in known)):
+        if each.reference and each.target.partition("/")[0] in ACTOR_TYPES:
+            actor = actors.get(each.target)
+            name = _tidy(each.display or (actor.label if actor else None))
+            unversioned = each.reference.partition("/_history/")[0]
+            found.setdefault(each.target, fhir.Reference(reference=unversioned, display=name))
+    return tuple(found.values())
 
 
 def _department(schedule: fhir.Schedule, named: Mapping[str, fhir.Actor]) -> Department | None:

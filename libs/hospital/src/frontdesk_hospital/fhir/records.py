@@ -1,6 +1,5 @@
 """What a FHIR server's resources say about slots and patients. Both sides of the port read it."""
 
-import json
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
 from pydantic import ValidationError
@@ -8,6 +7,7 @@ from pydantic import ValidationError
 from frontdesk_events.errors import Reason
 from frontdesk_events.visits import Appointment, Slot, Ticket
 from frontdesk_hospital.cache import Cached
+from frontdesk_hospital.fhir import exact_json
 from frontdesk_hospital.fhir import resources as fhir
 from frontdesk_hospital.fhir.clinics import ACTOR_TYPES, Clinics
 from frontdesk_hospital.fhir.search import Server, is_id, parse
@@ -127,7 +127,7 @@ def ticket_of(appointment: fhir.Appointment) -> Ticket:
         "bookingNumber": next((each.value for each in own), None),
         "instructions": appointment.patient_instruction,
     }
-    return read_answer(Ticket, json.dumps(given).encode())
+    return read_answer(Ticket, exact_json.dumps(given))
 
 
 def _clash(slot: Slot, booked: list[Appointment], replacing: str | None) -> Reason | None:

@@ -1,5 +1,6 @@
 """The parts of FHIR R4 resources that the adapter uses."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, Literal, Self
 
@@ -19,7 +20,7 @@ class Element(Model):
     model_config = ConfigDict(extra="allow")
 
     def wire(self) -> dict[str, Any]:
-        return self.model_dump(mode="json", exclude_unset=True, exclude_none=True)
+        return self.model_dump(exclude_unset=True, exclude_none=True)
 
 
 class Reference(Element):
@@ -196,6 +197,15 @@ class Appointment(Resource):
 
     def is_for(self, patient_id: str) -> bool:
         return any(each.actor.id_of("Patient") == patient_id for each in self.participant)
+
+    def attended_by(self, actors: Iterable[Reference]) -> Self:
+        present = {each.actor.target for each in self.participant}
+        added = (
+            Participant.model_validate({"actor": actor, "status": "accepted"})
+            for actor in actors
+            if actor.target not in present
+        )
+        return self.but(participant=(*self.participant, *added))
 
     def key(self, value: str) -> Identifier | None:
         return next((key for key in self.keys if key.value == value), None)

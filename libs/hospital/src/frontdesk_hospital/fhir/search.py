@@ -9,8 +9,10 @@ from urllib.parse import quote, urlencode
 from pydantic import ValidationError
 from yarl import URL
 
+from frontdesk_events.base import Model
+from frontdesk_hospital.fhir import exact_json
 from frontdesk_hospital.fhir.resources import Bundle, Resource
-from frontdesk_hospital.http.client import CallFailed, Client
+from frontdesk_hospital.http.client import Answer, CallFailed, Client
 from frontdesk_service.settings import secret
 from frontdesk_service.tenants import describe
 
@@ -61,10 +63,22 @@ def parse(
     return found
 
 
+class _ExactClient(Client):
+    def _parse(self, answer: type[Answer], content: bytearray) -> Answer:
+        try:
+            parsed = exact_json.loads(bytes(content))
+        except ValueError:
+            raise CallFailed("the answer breaks the contract: it is not JSON") from None
+        return answer.model_validate(parsed)
+
+    def _encode(self, body: Model) -> bytes:
+        return exact_json.dumps(body.model_dump(exclude_none=True))
+
+
 class Server:
     def __init__(self, url: str, key_env: str, timeout_seconds: float) -> None:
         key = secret(key_env, min_length=1)
-        self.client = Client(url, key, timeout_seconds, "application/fhir+json", HEADERS)
+        self.client = _ExactClient(url, key, timeout_seconds, "application/fhir+json", HEADERS)
         self._base = URL(url.rstrip("/") + "/")
 
     async def one(self, kind: type[Found], id_: str | None) -> Found | None:

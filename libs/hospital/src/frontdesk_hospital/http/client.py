@@ -15,6 +15,7 @@ from frontdesk_hospital.http.odd_rows import read_answer
 from frontdesk_service import tracing
 from frontdesk_service.stopwatch import waiting_for
 from frontdesk_service.tenants import describe
+from frontdesk_service.tls import trusted
 
 # The contract has servers keep an idle connection for five seconds. Dropping it well before then
 # keeps a write off a connection that the server is closing, where its outcome would be unknown.
@@ -65,8 +66,7 @@ class Client:
 
     async def post(self, path: str, body: Model, answer: type[Answer]) -> Answer:
         """Sent once: after a dropped connection aiohttp resends PUT or DELETE, but never POST."""
-        content = body.model_dump_json(exclude_none=True).encode()
-        return await self._call("POST", path, content, answer)
+        return await self._call("POST", path, self._encode(body), answer)
 
     async def close(self) -> None:
         await self._session.close()
@@ -75,7 +75,7 @@ class Client:
     def _session(self) -> aiohttp.ClientSession:
         return aiohttp.ClientSession(
             # No pool limit, or calls that hang would make the rest queue. Callers bound their work.
-            connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=IDLE_SECONDS),
+            connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=IDLE_SECONDS, ssl=trusted()),
             timeout=aiohttp.ClientTimeout(total=self._timeout_seconds, ceil_threshold=math.inf),
             cookie_jar=aiohttp.DummyCookieJar(),
         )
@@ -100,6 +100,9 @@ class Client:
 
     def _parse(self, answer: type[Answer], content: bytearray) -> Answer:
         return answer.model_validate_json(content)
+
+    def _encode(self, body: Model) -> bytes:
+        return body.model_dump_json(exclude_none=True).encode()
 
     async def _exchange(self, method: str, target: str, body: bytes | None) -> bytearray:
         headers = self._headers | {"traceparent": tracing.traceparent()}

@@ -6,13 +6,18 @@ import aiohttp
 from yarl import URL
 
 from frontdesk_service.signatures import sign
+from frontdesk_service.tls import trusted
 
 Result = Literal["delivered", "refused", "timeout", "unreachable"]
 TIMEOUT_SECONDS = 10
 
 
 def open_session() -> aiohttp.ClientSession:
-    return aiohttp.ClientSession(cookie_jar=aiohttp.DummyCookieJar(), auto_decompress=False)
+    return aiohttp.ClientSession(
+        connector=aiohttp.TCPConnector(ssl=trusted()),
+        cookie_jar=aiohttp.DummyCookieJar(),
+        auto_decompress=False,
+    )
 
 
 async def post(

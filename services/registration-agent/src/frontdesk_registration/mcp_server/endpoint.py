@@ -1,6 +1,7 @@
 """`/mcp`: checks the tenant's key, and loads the MCP library only when somebody needs it."""
 
 import asyncio
+import re
 from functools import cached_property
 from importlib import import_module
 
@@ -16,6 +17,9 @@ from frontdesk_registration.model_tools.probe import open_gate
 from frontdesk_registration.model_tools.tickets import KEY_VARIABLES, tenant_of
 from frontdesk_service.settings import secret
 
+# Only a browser names an origin, and a page from elsewhere may have rebound its name to us.
+LOCAL_ORIGIN = re.compile(r"https?://(localhost|127\.0\.0\.1|\[::1\])(:\d+)?")
+
 
 class Endpoint:
     def __init__(self, service: Service, desks: Desks) -> None:
@@ -27,7 +31,10 @@ class Endpoint:
         scheme, _, key = request.headers.get("authorization", "").partition(" ")
         tenant = tenant_of(key.strip()) if scheme.lower() == "bearer" else None
         app: ASGIApp
-        if tenant in self._desks:
+        if not all(map(LOCAL_ORIGIN.fullmatch, request.headers.getlist("origin"))):
+            problem = {"code": "FORBIDDEN", "detail": "Pages from that Origin may not call this."}
+            app = JSONResponse(problem, 403)
+        elif tenant in self._desks:
             request.state.tenant = tenant
             app = await asyncio.shield(self.server)
         else:

@@ -15,6 +15,9 @@ from frontdesk_events.registry import COMMANDS, PRUNER, RELAY, SERVICES, Role, S
 Result = TypeVar("Result")
 Session: TypeAlias = "asyncpg.Connection[asyncpg.Record]"
 
+# The relay needs `idle_session_timeout`.
+OLDEST_POSTGRES = 14
+
 AUDIT_LOGS = ("audit_log", "lookup_log")
 
 # Every relayed row is a dead one, so vacuum by count and at full speed. Truncating the emptied
@@ -45,9 +48,13 @@ async def transact(url: str, work: Callable[[Connection], Result]) -> Result:
 
 async def connect(url: str) -> Session:
     try:
-        return await asyncpg.connect(url, timeout=10)
+        session: Session = await asyncpg.connect(url, timeout=10)
     except (OSError, ValueError, asyncpg.PostgresError) as error:
         raise Failure(f"cannot connect to Postgres: {str(error) or 'timed out'}") from None
+    if (version := session.get_server_version().major) < OLDEST_POSTGRES:
+        session.terminate()
+        raise Failure(f"Postgres {OLDEST_POSTGRES} or later is needed, and this is {version}")
+    return session
 
 
 def migrate(connection: Connection, passwords: dict[Role, str]) -> list[str]:
