@@ -139,13 +139,24 @@ async def test_a_note_costs_two_calls_at_most(model, at, http, desk, tenant):
     assert await counted(tenant=tenant) == before + 2
 
 
+async def test_plainly_read_sentences_cost_no_call(model, at):
+    plain = ("提醒我明天上午9点交实验报告", "明天上午呼吸科的号", "第一个", "确认", "我的预约")
+    scripts, person = [model.when(said) for said in plain], at("openai")
+
+    turns = [await person.say(said) for said in plain]
+
+    assert turns[0].result["notes"] and turns[3].completed
+    assert [script.purposes for script in scripts] == [[]] * len(plain)
+
+
 async def test_an_invented_date_is_not_stored_and_a_lying_remark_is_not_told(model, at):
-    model.when("记一下买纱布", route="quick_note", plan=a_plan(f"{day(3)}T09:00", 9, LIES))
+    script = model.when("记一下买月饼", route="quick_note", plan=a_plan(f"{day(3)}T09:00", 9, LIES))
     model.when("提醒我2月30日交表", route="quick_note", plan=a_plan(f"{day(3)}T09:00", 1, "已记下"))
     person = at("openai")
 
-    saved, refused = await person.say("记一下买纱布"), await person.say("提醒我2月30日交表")
+    saved, refused = await person.say("记一下买月饼"), await person.say("提醒我2月30日交表")
 
+    assert "plan" in script.purposes
     assert "999" not in saved.answer and not saved.result["generated"]
     assert refused.error == "INVALID_DATE" and "已记下" not in refused.answer
     notes = (await person.get("/agent/notes"))["notes"]
@@ -431,7 +442,7 @@ async def test_a_call_needs_its_own_tenants_key_and_ticket_and_one_repair_is_all
 
 async def test_200_conversations_wait_on_a_slow_model_together_and_a_tap_does_not(model, at):
     """With -s it prints the figures that docs/engines.md gives."""
-    said = "提醒我明天上午10点取药"
+    said = "提醒我明天5点取药"
     model.when("买棉签", plan=a_plan())
     bystander = at("openai")
     undo = (await bystander.say("/note 买棉签")).action("DELETE_NOTE")

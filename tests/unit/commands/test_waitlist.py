@@ -49,6 +49,25 @@ def test_places_go_in_order_to_those_whom_they_suit():
     assert [entry.entry_id for entry, _ in waitlist.share_out(places, line)] == ["a", "b"]
 
 
+def test_a_department_s_poll_wakes_only_the_lines_with_work_to_do():
+    day = timedelta(1)
+    passed, full = (WISH.but(starts=WISH.starts + d, ends=WISH.ends + d) for d in (-9 * day, day))
+    slots = [SLOT.but(remaining=1), SLOT.but(starts_at=full.starts, remaining=0)]
+    wishes = [passed, WISH, WISH.but(doctors=("李四",)), full]
+
+    assert waitlist.with_news(wishes, slots, NOON) == [passed, WISH]
+
+
+@pytest.mark.parametrize(("count", "intervals"), [(0, 1), (50, 1), (500, 10)])
+def test_many_departments_are_polled_in_turn_and_none_is_left_out(count, intervals):
+    departments = [f"d{number}" for number in range(count)]
+
+    polls = [waitlist.in_turn(departments, 77 + each, most=50) for each in range(intervals)]
+
+    assert sorted(each for poll in polls for each in poll) == sorted(departments)
+    assert max(map(len, polls)) < 75
+
+
 def test_a_hold_in_doubt_keeps_its_place_from_the_next_for_a_while():
     last_place, (entry, _) = [SLOT.but(remaining=1)], holding()
 

@@ -39,7 +39,13 @@ def restated(text, kind, words, **setting):
     return only.words, only.sure
 
 
-@pytest.mark.parametrize("text", ["确认", "第二个", "不用了", "挂明天上午的眼科", "提醒我明天吃药"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("确认", "第二个", "不用了", "挂明天上午的眼科", "提醒我明天吃药"),
+        *("提醒我明天9点交实验报告", "帮我记一下，明天9点量血压", "帮我约一下眼科，周三"),
+    ],
+)
 def test_plain_words_need_no_model(text):
     assert is_read_in_full(text, builtin.acts)
 
@@ -50,6 +56,8 @@ def test_plain_words_need_no_model(text):
         "提醒我赶明儿晌午歪吃药",
         "我下午要接儿子给我挂眼科",
         "挂眼科，周三得上班",
+        "提醒我，挂明天的眼科",
+        "提醒我明天9点灌那瓶敌草快",
         "别挂明天的眼科",
         "我头疼想挂号",
         "book ophthalmology after brekkie",

@@ -34,6 +34,10 @@ class Wish(Input):
     def day(self) -> date:
         return self.starts.date()
 
+    def line_at(self, tenant: str) -> str:
+        """Those who wait for one department's day share this."""
+        return f"{tenant}/{self.day}/{self.department_id}"
+
     def fits(self, slot: Slot) -> bool:
         doctor, kind = slot.doctor, slot.kind or ""
         names = (doctor.name, doctor.title, slot.campus)
@@ -55,6 +59,10 @@ class Wish(Input):
             and all(not (mine and theirs) or {*mine} & {*theirs} for mine, theirs in pairs)
             and (not self.campus or other.campus in (None, self.campus))
         )
+
+
+def department_of(line: str) -> str:
+    return line.split("/", 2)[2]
 
 
 class EntryStatus(Named):
@@ -93,8 +101,7 @@ class Entry(Model):
 
     @property
     def line(self) -> str:
-        """Those who wait for one department's day share this."""
-        return f"{self.owner.tenant}/{self.wish.day}/{self.wish.department_id}"
+        return self.wish.line_at(self.owner.tenant)
 
     @property
     def position(self) -> str:

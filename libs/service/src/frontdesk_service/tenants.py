@@ -102,6 +102,7 @@ class Booking(Section):
     offer_seconds: int | None = Field(None, ge=1, le=900)
     waitlist_entries: int = Field(3, ge=0, le=20, description="For one patient at a time.")
     waitlist_poll_seconds: int = Field(10, ge=1, le=600)
+    waitlist_reads_per_second: int = Field(5, ge=1, le=1000)
 
     @property
     def offer_length(self) -> timedelta:

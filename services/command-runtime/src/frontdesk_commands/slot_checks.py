@@ -1,5 +1,6 @@
 """The live checks that the command types about a slot share."""
 
+import asyncio
 from datetime import datetime
 
 from frontdesk_commands.domain.command import Live
@@ -15,13 +16,14 @@ async def check_slot(
     choice: VisitChoice, patient: Patient, hospital: HospitalReader, now: datetime
 ) -> Live | Reason:
     """Whether the patient may have the slot, in place of the appointment if one is chosen."""
-    previous = None
+    checking = hospital.check(choice.slot_id or "", patient.id, choice.appointment_id)
     if choice.appointment_id:
-        booked = await slot_to_leave(choice, patient, hospital, now)
-        if isinstance(booked, Reason):
-            return booked
-        previous = booked
-    check = await hospital.check(choice.slot_id or "", patient.id, choice.appointment_id)
+        leaving = slot_to_leave(choice, patient, hospital, now)
+        previous, check = await asyncio.gather(leaving, checking)
+    else:
+        previous, check = None, await checking
+    if isinstance(previous, Reason):
+        return previous
     if check.refusal or check.slot is None:
         return check.refusal or Reason.SLOT_GONE
     moved_from = previous.starts_at if previous else None

@@ -8,7 +8,7 @@ from frontdesk_gateway.desk import Desk
 from frontdesk_gateway.domain.build_agenda import Agenda, build_agenda, midnight, position
 from frontdesk_gateway.domain.masked_names import shown_patients
 from frontdesk_gateway.domain.visit import visits_of
-from frontdesk_gateway.read_notes import SUCCEEDED, read_notes
+from frontdesk_gateway.read_notes import read_notes
 from frontdesk_service.tokens import Principal
 
 _EARLIER_SERIES = "user_key = $1 AND position <= $2 AND body #>> '{note,repeat}' IS NOT NULL"
@@ -23,7 +23,7 @@ async def read_agenda(
     # No note comes before its due time, so those due after these cannot be on the page.
     coming = await read_notes(desk, user_key, after, count + 1)
     series = await reader.find(store.notes, _EARLIER_SERIES, user_key, after)
-    visits = visits_of(principal, await reader.find(store.commands, SUCCEEDED, user_key))
+    visits = visits_of(principal, await store.bookings_from(reader, user_key, after))
     if (scene := desk.scene_of(principal)).is_masked:
         labels = {each.id: each.label for each in shown_patients(principal.patients, scene)}
         visits = [

@@ -156,6 +156,17 @@ async def commands_by_id(reader: Reader, command_ids: list[str]) -> list[Command
     return await reader.find(commands, "command_id = ANY($1) ORDER BY 1", command_ids)
 
 
+async def successes_since(reader: Reader, user_key: str, since: datetime) -> list[CommandRecord]:
+    """The user's succeeded commands that were written since then, and perhaps a little earlier."""
+    condition = "user_key = $1 AND keep_until > $2 AND body #>> '{command,status}' = 'SUCCEEDED'"
+    kept_until = since + READ_MODEL_RETENTION - CLOCK_SKEW
+    return await reader.find(commands, condition, user_key, kept_until)
+
+
+async def bookings_from(reader: Reader, user_key: str, position: str) -> list[CommandRecord]:
+    return await reader.find(commands, "user_key = $1 AND visit_position > $2", user_key, position)
+
+
 async def stream_heads(database: Database, stream_ids: list[str]) -> dict[str, int]:
     rows = await database.fetch(
         """SELECT id, (SELECT max(last_event_id) FROM gateway.entries WHERE stream_id = id)

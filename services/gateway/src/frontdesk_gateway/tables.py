@@ -85,6 +85,7 @@ class CommandRow(Document, Personal, table=True):
     __tablename__ = "commands"
     __table_args__ = (
         Index("staff_queues", "queue", "command_id", postgresql_where=text("queue IS NOT NULL")),
+        Index("commands_of_user", "user_key"),
         Index(
             "visits",
             "visit_project",

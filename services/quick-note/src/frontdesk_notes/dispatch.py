@@ -32,7 +32,7 @@ from frontdesk_notes.domain.result import NoteResult
 from frontdesk_notes.domain.thread import ANSWER_WITHIN, ROUTE, Page, Thread
 from frontdesk_notes.domain.undo import undo, undoes_new_note
 from frontdesk_notes.lookup import find_targets
-from frontdesk_notes.understanding.planner import plan
+from frontdesk_notes.understanding.planner import has_open_time, plan
 from frontdesk_notes.understanding.request_reader import (
     read_plain_note,
     read_request,
@@ -120,7 +120,8 @@ class Dispatcher:
     async def _create(self, request: CreateNotes, model: Consultation | None) -> NoteResult:
         turn, remark = self.turn, ""
         style = self.service.config.tenants[turn.owner.tenant].reply_style
-        if model:
+        # The router asks a model about every turn that rules have not read in full.
+        if model and (turn.model_calls or any(map(has_open_time, request.planned))):
             text = turn.text or ""
             planned = await plan(model, text, turn.now, request.planned, turn.language, style)
             request, remark = replace(request, planned=planned.notes), planned.remark

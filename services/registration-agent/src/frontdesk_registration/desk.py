@@ -8,12 +8,13 @@ from frontdesk_events.base import Language
 from frontdesk_events.turns import Turn
 from frontdesk_hospital.abilities import LACKS, Lack
 from frontdesk_hospital.readers import open_reader
-from frontdesk_hospital.reads import HospitalReader, HospitalUnavailable
+from frontdesk_hospital.reads import HospitalUnavailable
 from frontdesk_language import answers
 from frontdesk_language.people import members_of
 from frontdesk_llm.engines import Engines
 from frontdesk_registration import understanding
 from frontdesk_registration.domain.catalogue import Catalogue
+from frontdesk_registration.shared_reads import SharedReads
 from frontdesk_registration.understanding import Names, Reading, Vocabulary
 from frontdesk_registration.wording import Wording
 from frontdesk_service.tenants import Tenant
@@ -22,7 +23,7 @@ from frontdesk_service.tenants import Tenant
 @dataclass
 class Desk:
     tenant: Tenant
-    hospital: HospitalReader
+    hospital: SharedReads
     vocabulary: Vocabulary
     engines: Engines
     _catalogue: Catalogue | None = None
@@ -31,7 +32,7 @@ class Desk:
 
     @classmethod
     def open(cls, tenant: Tenant, engines: Engines) -> "Desk":
-        hospital = open_reader(tenant.hospital, tenant.timezone)
+        hospital = SharedReads(open_reader(tenant.hospital, tenant.timezone))
         vocabulary = understanding.load(tenant.language_folder("registration"))
         return cls(tenant, hospital, vocabulary, engines)
 

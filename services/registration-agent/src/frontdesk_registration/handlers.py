@@ -30,7 +30,7 @@ from frontdesk_registration.domain.use_cases.handle_text import handle_text
 from frontdesk_registration.domain.use_cases.remind_of_visit import remind_of_visit
 from frontdesk_registration.domain.use_cases.serve_names import serve_names
 from frontdesk_registration.domain.use_cases.use_waitlist import tell_left
-from frontdesk_registration.lookups import run_lookups
+from frontdesk_registration.lookups import read_ahead, run_lookups, run_lookups_after
 from frontdesk_registration.model_tools.consult_model import consult_model
 
 handlers: Handlers[Desks] = Handlers()
@@ -72,6 +72,7 @@ async def on_turn(event: TurnRouted, unit: UnitOfWork, desks: Desks) -> None:
     if isinstance(final, Decline):
         unit.emit(event.declined())
     else:
+        read_ahead(final, desk)
         _finish_turn(unit, stored, final)
         if model:
             unit.after_commit(model.count_turn)
@@ -88,8 +89,9 @@ async def on_report(report: CommandReport, unit: UnitOfWork, desks: Desks) -> No
     state = _turn_state(unit, desk, stored, report.turn)
     if report.refusal:
         state = await _with_list(unit, state)
-    final = await run_lookups(apply_report(state, report), unit, desk)
+    final = await run_lookups_after(report, apply_report(state, report), unit, desk)
     assert not isinstance(final, Decline)
+    read_ahead(final, desk)
     _finish_turn(unit, stored, final)
 
 

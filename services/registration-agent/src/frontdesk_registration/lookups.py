@@ -2,17 +2,16 @@
 
 import asyncio
 from collections.abc import Iterable
-from contextlib import suppress
 from datetime import timedelta
 from typing import assert_never
 
+from frontdesk_events.commands import CommandReport, ExtraSlotRequested, SlotSelected
 from frontdesk_events.visits import Appointment
 from frontdesk_hospital.reads import HospitalUnavailable
 from frontdesk_messaging.unit_of_work import UnitOfWork
 from frontdesk_registration import store
 from frontdesk_registration.desk import Desk
 from frontdesk_registration.domain import tasks
-from frontdesk_registration.domain.day_strip import day_strip, strip_span
 from frontdesk_registration.domain.dialogue import TaskType
 from frontdesk_registration.domain.guests import ask_to_sign_in
 from frontdesk_registration.domain.results import (
@@ -28,13 +27,8 @@ from frontdesk_registration.domain.results import (
     VisitLookup,
     WaitlistLookup,
 )
-from frontdesk_registration.domain.search import OPEN_SEARCH_DAYS, SlotSearch
+from frontdesk_registration.domain.search import OPEN_SEARCH_DAYS
 from frontdesk_registration.domain.state import TurnState
-from frontdesk_registration.domain.use_cases.find_slots import (
-    name_unmet_by,
-    offer_slots,
-    prepare_query,
-)
 from frontdesk_registration.domain.use_cases.handle_refusal import handle_hospital_outage
 from frontdesk_registration.domain.use_cases.list_appointments import (
     lacks_number,
@@ -45,22 +39,27 @@ from frontdesk_registration.domain.use_cases.list_appointments import (
     with_number,
 )
 from frontdesk_registration.domain.waiting import mention_entries
+from frontdesk_registration.shared_reads import Ahead
+from frontdesk_registration.slot_lookup import look_up_slots
+from frontdesk_service.stopwatch import waiting_for
+
+_LEAD_TO_A_VISIT = (SlotSelected, ExtraSlotRequested)
 
 
 async def run_lookups(
-    result: DialogueResult, unit: UnitOfWork, desk: Desk
+    result: DialogueResult, unit: UnitOfWork, desk: Desk, ahead: Ahead | None = None
 ) -> Answer | Forward | Decline:
     while not isinstance(result, Answer | Forward | Decline):
         match result:
             case SlotLookup(state):
-                result = await _look_up_slots(state, desk)
+                result = await look_up_slots(state, desk)
             case AppointmentLookup(state) if state.turn.guest:
                 ended = tasks.end_without_write(state, state.active)
                 result = ask_to_sign_in(ended, "to_see_visits")
             case AppointmentLookup(state):
                 result = await _look_up_appointments(state, unit, desk)
             case VisitLookup():
-                result = await _look_up_visits(result, desk)
+                result = await _look_up_visits(result, desk, ahead)
             case PastVisitLookup():
                 result = await _look_up_past_visits(result, desk)
             case TimetableLookup():
@@ -72,29 +71,21 @@ async def run_lookups(
     return result
 
 
-async def _look_up_slots(state: TurnState, desk: Desk) -> DialogueResult:
-    """Reads the hospital once for exact matches, and again for alternatives or the other days."""
-    try:
-        catalogue = await desk.catalogue()
-        prepared = prepare_query(state, catalogue)
-        if not isinstance(prepared, tuple):
-            return prepared
-        state, query = prepared
-        search = SlotSearch(query, catalogue.directory, state.limits, state.now)
-        slots = await desk.hospital.slots(query.department_id, *search.days)
-        if (found := search.exact_page(slots)) is None:
-            days = search.wider_days
-            wider = await desk.hospital.slots(query.department_id, *days) if days else slots
-            found = search.alternatives_page(slots, wider)
-    except HospitalUnavailable:
-        return handle_hospital_outage(state)
-    if span := strip_span(state, search, found):
-        is_read = search.days[0] <= span[0] and span[1] <= search.days[1]
-        # The list is of use without its days.
-        with suppress(HospitalUnavailable):
-            every = slots if is_read else await desk.hospital.slots(query.department_id, *span)
-            state = state.but(days=day_strip(search, span, every))
-    return offer_slots(name_unmet_by(state, query, slots, catalogue), query, found)
+async def run_lookups_after(
+    report: CommandReport, result: DialogueResult, unit: UnitOfWork, desk: Desk
+) -> Answer | Forward | Decline:
+    """What is said after a write must have been read after it. A hold changes no appointment."""
+    assert report.turn is not None
+    ahead = desk.hospital.take_ahead(report.turn.turn_id)
+    if isinstance(result, SlotLookup):
+        desk.hospital.outdate_searches()
+    return await run_lookups(result, unit, desk, ahead if report.prepared else None)
+
+
+def read_ahead(final: Answer | Forward, desk: Desk) -> None:
+    """A summary warns of the patient's other visits, which are read while its place is held."""
+    if isinstance(final, Forward) and isinstance(final.request, _LEAD_TO_A_VISIT):
+        desk.hospital.read_ahead(final.state.turn.turn_id, final.request.patient.id)
 
 
 async def _look_up_appointments(state: TurnState, unit: UnitOfWork, desk: Desk) -> DialogueResult:
@@ -115,9 +106,9 @@ async def _look_up_appointments(state: TurnState, unit: UnitOfWork, desk: Desk) 
     return list_appointments(state, known, catalogue, has_undecided=has_undecided)
 
 
-async def _look_up_visits(lookup: VisitLookup, desk: Desk) -> DialogueResult:
+async def _look_up_visits(lookup: VisitLookup, desk: Desk, ahead: Ahead | None) -> DialogueResult:
     try:
-        known = await _appointments(desk, lookup.patient_ids)
+        known = await _appointments(desk, lookup.patient_ids, ahead)
     except HospitalUnavailable:
         return lookup.then(lookup.state, None)
     return lookup.then(lookup.state, known)
@@ -153,6 +144,11 @@ async def _places(state: TurnState, unit: UnitOfWork) -> list[Place]:
     ]
 
 
-async def _appointments(desk: Desk, patient_ids: Iterable[str]) -> list[Appointment]:
-    lists = await asyncio.gather(*map(desk.hospital.appointments, patient_ids))
+async def _appointments(
+    desk: Desk, patient_ids: Iterable[str], ahead: Ahead | None = None
+) -> list[Appointment]:
+    begun = ahead or {}
+    reads = (begun.get(each) or desk.hospital.appointments(each) for each in patient_ids)
+    with waiting_for("hospital"):
+        lists = await asyncio.gather(*reads)
     return [appointment for own in lists for appointment in own]

@@ -23,7 +23,7 @@ from frontdesk_notes.understanding.preview import preview
 from frontdesk_registration import understanding as registration
 from frontdesk_registration.domain.catalogue import Catalogue
 from frontdesk_registration.domain.wanted import Wanted
-from frontdesk_registration.model_tools.search_proposal import Search, is_search
+from frontdesk_registration.model_tools.search_proposal import Search, leaves_a_gap
 from frontdesk_registration.model_tools.tickets import Ticket
 from frontdesk_router import understanding as router
 from frontdesk_router.second_opinion import second_opinion
@@ -85,7 +85,7 @@ class Trial:
     async def booking(self, model: Consultation, text: str, now: datetime) -> dict[str, Any]:
         reading = registration.read(Act(kind="book", words=text), now, registration.load())
         # A FastGPT app searches through a running desk, which a dry run does not have.
-        if self.engine.kind == "fastgpt" or not is_search(reading):
+        if self.engine.kind == "fastgpt" or not leaves_a_gap(reading):
             return {}
         turn = Ticket(tenant=self.tenant, turn_id=new_id("trial"))
         search = Search(text, now, reading, Wanted(), self.catalogue, ToolCatalog.of({}), turn)

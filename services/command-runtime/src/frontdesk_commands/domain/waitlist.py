@@ -4,10 +4,12 @@ An offer is an ordinary hold and an ordinary booking that awaits confirmation, i
 that no terminal has. Opening the offer replaces that booking with one in a real conversation.
 """
 
+import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from zlib import crc32
 
 from frontdesk_commands.domain.command import Command, Transition
 from frontdesk_commands.domain.prepare import patient_of
@@ -67,6 +69,18 @@ def free_places(slots: Sequence[Slot], holding: Sequence[Entry], now: datetime) 
     """Less those that a hold in flight is about to take."""
     claimed = Counter(e.command.slot_id for e in holding if e.command and now < e.since + IN_DOUBT)
     return +Counter({slot: slot.remaining - claimed[slot.slot_id] for slot in slots})
+
+
+def in_turn(departments: Collection[str], interval: int, most: int) -> list[str]:
+    """Those to read in this interval: all, or about `most` if there are more, each in its turn."""
+    turns = math.ceil(len(departments) / most)
+    return [each for each in departments if crc32(each.encode()) % turns == interval % turns]
+
+
+def with_news(wishes: Sequence[Wish], slots: Sequence[Slot], now: datetime) -> list[Wish]:
+    """Those that have passed, or that a free place suits."""
+    free = [slot for slot in slots if slot.remaining > 0]
+    return [wish for wish in wishes if wish.ends <= now or any(map(wish.fits, free))]
 
 
 def share_out(places: Counter[Slot], line: Sequence[Entry]) -> list[tuple[Entry, Slot]]:

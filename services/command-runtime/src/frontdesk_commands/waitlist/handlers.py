@@ -1,9 +1,11 @@
 """Polls the hospital for those who wait, and takes their requests."""
 
 import time
-from collections.abc import Awaitable, Callable
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
-from datetime import timedelta
+from datetime import date, timedelta
+from functools import partial
 
 from frontdesk_commands import store
 from frontdesk_commands.command_types.hold import Hold
@@ -19,7 +21,14 @@ from frontdesk_events.errors import Reason
 from frontdesk_events.identity import Patient
 from frontdesk_events.turns import Turn
 from frontdesk_events.visits import Slot
-from frontdesk_events.waitlist import Entry, EntryStatus, OfferOpened, WaitlistLeft, Wish
+from frontdesk_events.waitlist import (
+    Entry,
+    EntryStatus,
+    OfferOpened,
+    WaitlistLeft,
+    Wish,
+    department_of,
+)
 from frontdesk_hospital.reads import HospitalReader, HospitalUnavailable
 from frontdesk_messaging.handlers import Handlers
 from frontdesk_messaging.unit_of_work import UnitOfWork
@@ -31,6 +40,7 @@ MOST_IN_A_POLL = 50
 STALE_AFTER = timedelta(seconds=30)
 
 _WAITING = "line = $1 AND status = 'WAITING'"
+_WAITING_IN_ANY = "line = ANY($1) AND status = 'WAITING'"
 _NEXT = f"""{_WAITING} AND wish = ANY($2) AND (rests_until IS NULL OR rests_until <= $3)
     ORDER BY position LIMIT {MOST_IN_A_POLL}"""
 
@@ -42,18 +52,30 @@ class PlaceFound(LineEvent):
     slot_id: str
 
 
+class DepartmentDue(LineEvent):
+    """Time to ask the hospital about all the days of one department that anyone waits for."""
+
+    lines: list[str]
+
+
 def poller(runtime: Runtime, tenant: str) -> Callable[[], Awaitable[None]]:
     """Every replica runs this chore, and the inbox lets one through in each interval."""
     limits = runtime.service.config.tenants[tenant].booking
 
-    async def work(unit: UnitOfWork) -> None:
+    async def work(interval: int, unit: UnitOfWork) -> None:
         if limits.may_offer(runtime.context(unit, tenant).now):
             lines = await unit.count_by(entries, "line", "starts_with(line, $1)", f"{tenant}/")
-            unit.emit(*(LineDue(tenant=tenant, line=line, at=unit.now) for line in lines))
+            by_department = defaultdict(list)
+            for line in lines:
+                by_department[department_of(line)].append(line)
+            most = limits.waitlist_reads_per_second * limits.waitlist_poll_seconds
+            for department in waitlist.in_turn(by_department, interval, most):
+                key, own = f"{tenant}/{department}", by_department[department]
+                unit.emit(DepartmentDue(tenant=tenant, line=key, lines=own, at=unit.now))
 
     async def start_polls() -> None:
         interval = int(time.time() // limits.waitlist_poll_seconds)
-        await runtime.service.runner.run(f"waitlist:{tenant}:{interval}", work)
+        await runtime.service.runner.run(f"waitlist:{tenant}:{interval}", partial(work, interval))
 
     return start_polls
 
@@ -62,6 +84,20 @@ def _is_timely(due: LineEvent, unit: UnitOfWork, runtime: Runtime) -> bool:
     limits = runtime.service.config.tenants[due.tenant].booking
     now = runtime.context(unit, due.tenant).now
     return now < due.at + STALE_AFTER and limits.may_offer(now)
+
+
+@handlers
+async def poll_department(due: DepartmentDue, unit: UnitOfWork, runtime: Runtime) -> None:
+    """One read finds the few lines with work to do. Each then reads again, in its own order."""
+    if not _is_timely(due, unit, runtime):
+        return
+    now = runtime.context(unit, due.tenant).now
+    distinct = await unit.count_by(entries, "wish", _WAITING_IN_ANY, due.lines)
+    wishes = [Wish.model_validate_json(text) for text in distinct]
+    current = [wish for wish in wishes if now < wish.ends]
+    slots = await _released_slots(runtime.hospitals[due.tenant].reader, current, now.date())
+    lines = {wish.line_at(due.tenant) for wish in waitlist.with_news(wishes, slots, now)}
+    unit.emit(*(LineDue(tenant=due.tenant, line=line, at=unit.now) for line in sorted(lines)))
 
 
 @handlers
@@ -78,7 +114,7 @@ async def poll_line(due: LineDue, unit: UnitOfWork, runtime: Runtime) -> None:
         return
     # Before the hospital is read, so that a hold that lands in between is counted at least once.
     holding = await unit.select(entries, "line = $1 AND status = 'HOLDING'", due.line)
-    slots = await _released_slots(runtime.hospitals[due.tenant].reader, wish, wish.day - now.date())
+    slots = await _released_slots(runtime.hospitals[due.tenant].reader, [wish], now.date())
     places = waitlist.free_places(slots, holding, now)
     if suited := [text for text, each in wishes.items() if any(map(each.fits, places))]:
         line = await unit.select(entries, _NEXT, due.line, suited, now)
@@ -87,13 +123,13 @@ async def poll_line(due: LineDue, unit: UnitOfWork, runtime: Runtime) -> None:
 
 
 async def _released_slots(
-    hospital: HospitalReader, wish: Wish, ahead: timedelta
+    hospital: HospitalReader, wishes: Sequence[Wish], today: date
 ) -> tuple[Slot, ...]:
+    """For wishes of one department."""
     try:
-        released_days = (await hospital.directory()).released_days
-        if released_days and ahead.days >= released_days:
-            return ()
-        return await hospital.slots(wish.department_id, wish.day, wish.day)
+        released = (await hospital.directory()).released_days
+        days = [w.day for w in wishes if not released or (w.day - today).days < released]
+        return await hospital.slots(wishes[0].department_id, min(days), max(days)) if days else ()
     except HospitalUnavailable:
         return ()
 

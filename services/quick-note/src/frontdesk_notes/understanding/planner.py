@@ -60,6 +60,14 @@ class Plan:
     remark: str = ""
 
 
+def has_open_time(reading: NoteReading) -> bool:
+    """An hour with no half of the day, or a title that may hold a time which no rule read."""
+    when = reading.when
+    if when.status == "none":
+        return bool(_OF_TIME.search(normalise(reading.title)))
+    return when.half_assumed and "leaning" not in when.parts
+
+
 async def plan(
     model: Consultation,
     text: str,

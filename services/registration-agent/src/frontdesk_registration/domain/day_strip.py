@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from frontdesk_events.results import Day
 from frontdesk_events.visits import Slot
-from frontdesk_registration.domain.search import OPEN_SEARCH_DAYS, Found, SlotSearch, in_zone_of
+from frontdesk_registration.domain.search import OPEN_SEARCH_DAYS, SlotSearch, in_zone_of
 from frontdesk_registration.domain.state import TurnState
 from frontdesk_registration.domain.wanted import Wanted
 
@@ -16,9 +16,9 @@ def any_day(wanted: Wanted) -> Wanted:
     return wanted.but(first=None, last=None, only_days=())
 
 
-def strip_span(state: TurnState, search: SlotSearch, found: Found) -> tuple[date, date] | None:
+def strip_span(state: TurnState, search: SlotSearch, *, has_gap: bool) -> tuple[date, date] | None:
     """None for a day that was named and has places, which is not worth a second read."""
-    is_wanted = search.query.wanted.last is None or state.active.picks_days or found.gap
+    is_wanted = search.query.wanted.last is None or state.active.picks_days or has_gap
     if not (state.turn.scene.cards and is_wanted):
         return None
     today, count = state.now.date(), search.directory.released_days or OPEN_SEARCH_DAYS

@@ -73,6 +73,9 @@ class SlotSearch:
             return None
         return Found(*_page(exact, query.offset, query), full_slot=full_slot)
 
+    def has_exact(self, slots: Sequence[Slot]) -> bool:
+        return bool(self._free_and_full(self._matching(slots))[0])
+
     def alternatives_page(self, slots: Sequence[Slot], wider: Sequence[Slot]) -> Found:
         """The page that follows the exact matches, with the reason if there are none."""
         query, directory, matching = self.query, self.directory, self._matching(slots)

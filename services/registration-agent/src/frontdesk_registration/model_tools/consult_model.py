@@ -11,7 +11,7 @@ from frontdesk_registration.domain.state import TurnState
 from frontdesk_registration.domain.wanted import Wanted
 from frontdesk_registration.model_tools import audit
 from frontdesk_registration.model_tools.checks import catalog_for
-from frontdesk_registration.model_tools.search_proposal import Search, is_search
+from frontdesk_registration.model_tools.search_proposal import Search, leaves_a_gap
 from frontdesk_registration.model_tools.tickets import Ticket
 from frontdesk_registration.understanding import Cue, Reading
 
@@ -24,7 +24,7 @@ async def consult_model(
     # task, words of change are about a booking already made.
     is_change = reading.cues & {Cue.TO, Cue.CORRECTION}
     is_seeking = task.seeks_slot and not task.summary if task else not is_change
-    if model.failure or not (is_seeking and is_search(reading)):
+    if model.failure or not (is_seeking and leaves_a_gap(reading)):
         return state, reading
     owner = turn.owner
     ticket = Ticket(

@@ -28,6 +28,13 @@ def is_search(reading: Reading) -> bool:
     return reading.act.kind == "book" and reading.act.mood != "negation" and not is_other
 
 
+def leaves_a_gap(reading: Reading) -> bool:
+    """A search to which a proposal could add: some words are unread, or only symptoms are named."""
+    said = reading.constraints
+    has_only_symptoms = reading.suggested_departments and not (said.department or said.doctors)
+    return is_search(reading) and bool(has_only_symptoms or not reading.is_plain)
+
+
 @dataclass(frozen=True)
 class Search:
     """One sentence, and the part of its task that a model may be shown."""

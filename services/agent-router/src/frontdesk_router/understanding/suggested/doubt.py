@@ -6,6 +6,7 @@ from typing import get_args
 from frontdesk_language.answers import Topic, plain_answer
 from frontdesk_language.clauses import clauses
 from frontdesk_language.ordinals import only_ordinal
+from frontdesk_router.understanding.acts.lexicon import TIMES, Word
 from frontdesk_router.understanding.acts.parts import Part, fine_clauses
 from frontdesk_router.understanding.acts.reader import ActReader
 
@@ -25,9 +26,9 @@ def is_read_in_full(text: str, reader: ActReader) -> bool:
     guess = part.guess
     if min(guess.odds, guess.mood_odds) < _CONFIDENT or guess.kind in _CATCH_ALL:
         return False
-    if len(clauses(text)) > 1 or part.has(*_TURNS_ROUND, *_MEDICAL):
+    if part.has(*_TURNS_ROUND, *_MEDICAL) or not _is_one_clause(part):
         return False
-    return len(fine_clauses(text, reader.language.lexicon)) == 1 and _is_familiar(part)
+    return _is_familiar(part)
 
 
 def is_plain_answer(text: str) -> bool:
@@ -35,10 +36,25 @@ def is_plain_answer(text: str) -> bool:
     return any(plain_answer(text, about, casual=True) for about in (None, *get_args(Topic)))
 
 
+def _is_one_clause(part: Part) -> bool:
+    """A second is allowed if it only opens a note (帮我记一下，…) or names a time (…，周三)."""
+    first, *rest = (Part(each, part.language) for each in clauses(part.text) or [part.text])
+    if len(fine_clauses(part.text, part.language.lexicon)) != 1 + len(rest) or rest[1:]:
+        return False
+    if not rest:
+        return True
+    opens = any(cue.opens and cue.route == part.guess.owner for cue in first.tagged.cues)
+    if part.kind.dictated and opens and not first.has_content:
+        return not rest[0].tagged.cues
+    return all(word.tag in TIMES for word in rest[0].tagged.words)
+
+
 def _is_familiar(part: Part) -> bool:
     """Each word has a class or is in the examples. A Han character must be so with a neighbour."""
     knows, cues = part.language.guesser.knows, part.tagged.cues
     words = part.tagged.words
+    if part.kind.dictated:
+        words = words[: _errand_begins(words)]
     paired = {
         word
         for left, right in pairwise(words)
@@ -52,3 +68,9 @@ def _is_familiar(part: Part) -> bool:
         or (knows(word.text) if word.text.isascii() else word in paired)
         for word in words
     )
+
+
+def _errand_begins(words: list[Word]) -> int:
+    """A chore straight after a time: the rest is its object, which is kept as it was said."""
+    pairs = enumerate(pairwise(words), 1)
+    return next((n for n, (a, b) in pairs if a.tag in TIMES and b.tag == "chore"), len(words))
