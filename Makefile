@@ -1,5 +1,6 @@
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+PEER := .venv/peer
 REGISTRY := libs/events/src/frontdesk_events/registry.py
 DATA ?= ../shared/data
 # Test processes. Each starts stacks of its own; 0 runs everything in one process.
@@ -62,7 +63,14 @@ train: install
 eval: install
 	@$(BIN)/frontdesk eval "$(DATA)" $(ARGS)
 
-bench: install
+# The peer has an environment of its own, so that its libraries load in no service and no test.
+$(PEER)/.installed: pyproject.toml requirements.lock | $(INSTALLED)
+	@$(BIN)/uv venv --quiet --allow-existing --python $(BIN)/python $(PEER)
+	@$(BIN)/uv pip install --quiet --python $(PEER) --constraint requirements.lock \
+		--requirements pyproject.toml --extra bench
+	@touch $@
+
+bench: install $(PEER)/.installed
 	@PYTHONPATH=tools $(BIN)/python -m bench $(ARGS)
 
 chaos: install
@@ -77,5 +85,5 @@ revision: install
 
 # Keeps the versions that still fit; ARGS=--upgrade takes the newest.
 lock: install
-	$(BIN)/uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 \
+	$(BIN)/uv pip compile --quiet pyproject.toml --all-extras --universal --python-version 3.11 \
 		--no-header --no-annotate --output-file requirements.lock $(ARGS)

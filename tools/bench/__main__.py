@@ -3,71 +3,81 @@ import gc
 import os
 import platform
 import resource
-import tempfile
+import sys
 import time
-from contextlib import AsyncExitStack
+import traceback
+from collections.abc import Awaitable, Callable
 from pathlib import Path
+from typing import Any
 
 import uvloop
 
-from bench import compare, scale
+from bench import scale
+from bench.compare import compare
+from bench.fairness import fairness
 from bench.frontdesk import Frontdesk
 from bench.interfaces import interfaces
-from bench.report import chart
+from bench.options import Options
+from bench.rush import rush
+from bench.slow import slow
+from bench.stacks import running, scenery
+from bench.sustained import sustained
 from bench.workload import open_clinics
-from tests.support.stack import Stack
 
-PARTS = ("idle", "throughput", "latency", "interfaces", "streams", "overload", "stored")
-DEFAULT_PARTS = ["idle", "throughput", "latency"]
+Part = Callable[..., Awaitable[None]]
 
-
-async def measure(stack: Stack, options: argparse.Namespace) -> None:
-    ours = Frontdesk(stack)
-    if "idle" in options.parts:
-        await scale.idle(ours, options)
-    if "streams" in options.parts:
-        await scale.stream_memory(ours, options)
-    ours.clinics = await open_clinics(stack)
-    if "throughput" in options.parts or "latency" in options.parts:
-        await side_by_side(ours, options)
-    if "interfaces" in options.parts:
-        await interfaces(ours)
-    for part in ("streams", "overload", "stored"):
-        if part in options.parts:
-            await getattr(scale, part)(ours, options)
+ON_THE_DEFAULT_STACK: list[Part] = [compare, scale.streams, scale.overload, scale.stored]
+IN_SCENERY: list[Part] = [slow, rush, fairness, sustained]
+PARTS = [part.__name__ for part in (scale.idle, *ON_THE_DEFAULT_STACK, *IN_SCENERY, interfaces)]
 
 
-async def side_by_side(ours: Frontdesk, options: argparse.Namespace) -> None:
-    async with AsyncExitStack() as resources:
-        peers = await compare.start_peers(resources, options, ours)
-        charted = {}
-        for flow, rival in (("note", compare.PEER), ("booking", compare.PEER_OVER_HTTP)):
-            rates = charted[flow] = await compare.throughput(flow, ours, peers, options)
-            if "latency" in options.parts:
-                await compare.one_user(flow, ours, peers[rival], options)
-                await compare.tail_latency(flow, ours, peers[rival], rates[rival], options)
-    if options.chart:
-        chart(options.chart, charted)
+async def measure(options: Options) -> list[str]:
+    """Returns the parts that failed. One that fails does not stop the others."""
+    failed = []
+
+    def chosen(*parts: Part) -> list[Part]:
+        return [part for part in parts if part.__name__ in options.parts]
+
+    async def run(part: Part, *arguments: Any) -> None:
+        print(f"## {part.__name__}\n", flush=True)
+        started = time.monotonic()
+        try:
+            await part(*arguments, options)
+        except Exception:
+            traceback.print_exc()
+            failed.append(part.__name__)
+        print(f"This part took {time.monotonic() - started:.0f} s.\n", flush=True)
+
+    if chosen(scale.idle, *ON_THE_DEFAULT_STACK):
+        async with running() as stack:
+            if chosen(scale.idle):
+                await run(scale.idle, stack)
+            if chosen(scale.streams):
+                await scale.stream_memory(Frontdesk(stack), options)
+            if parts := chosen(*ON_THE_DEFAULT_STACK):
+                ours = Frontdesk(stack, await open_clinics(stack))
+            for part in parts:
+                await run(part, ours)
+    if parts := chosen(*IN_SCENERY):
+        async with scenery() as scene:
+            for part in parts:
+                await run(part, scene)
+    if chosen(interfaces):
+        await run(interfaces)
+    return failed
 
 
 parser = argparse.ArgumentParser(prog="make bench ARGS=")
-parser.add_argument("--parts", nargs="+", choices=PARTS, default=DEFAULT_PARTS)
-parser.add_argument("--peer", type=Path, default=Path("../shared/peer"), metavar="FOLDER")
-parser.add_argument("--rounds", type=int, default=3)
-parser.add_argument("--seconds", type=float, default=8, help="of each round")
-parser.add_argument("--chart", type=Path, metavar="FILE", help="also draw the rates, as SVG")
-options = parser.parse_args()
-options.peer = options.peer.resolve()
-if {"throughput", "latency"} & set(options.parts) and not options.peer.is_dir():
-    parser.error(f"there is no peer in {options.peer}; name its folder with --peer")
+parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+parser.add_argument("--rounds", type=int, default=3, help="of the comparison")
+parser.add_argument("--scale", type=float, default=1, help="of every size and time; 0.02 to try")
+parser.add_argument("--chart", type=Path, metavar="FILE", help="also draw the comparison, as SVG")
+given = Options(**vars(parser.parse_args()))
+if min(given.rounds, given.scale) <= 0:
+    parser.error("--rounds and --scale must be above 0")
 
 resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
 gc.set_threshold(100_000)
-print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
-with tempfile.TemporaryDirectory() as home:
-    with Stack(home):
-        pass
-    started = time.monotonic()
-    with Stack(home) as stack:
-        print(f"A warm `frontdesk up` took {time.monotonic() - started:.1f} s.\n")
-        uvloop.run(measure(stack, options))
+print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n")
+if failures := uvloop.run(measure(given)):
+    sys.exit(f"These parts failed: {', '.join(failures)}")

@@ -1,138 +1,169 @@
-"""The side-by-side measurements. Systems take turns, so that drift touches all of them."""
+"""frontdesk and the peer at equal client counts. They take turns, so that drift touches both."""
 
-from argparse import Namespace
-from collections.abc import Sequence
-from contextlib import AbstractAsyncContextManager, AsyncExitStack
+from collections import defaultdict
+from contextlib import AsyncExitStack
 from statistics import median
-from typing import Any
+from typing import NamedTuple
 
 from bench.frontdesk import Frontdesk
-from bench.load import Measurement, System, closed_loop, open_loop
+from bench.load import Measurement, System, closed_loop
+from bench.options import Options
 from bench.peer import Peer, running_peer
-from bench.report import table
+from bench.report import chart, table, verdict
 
-OUR_CLIENTS = (384, 512, 768)
-PEER_CLIENTS = (8, 32, 64, 128)
+FEW, MANY = 32, 192
+SECONDS = {1: 1.5, FEW: 4, MANY: 4}
 PEER_WORKERS = (2, 3)
-PEER, PEER_OVER_HTTP = "peer", "peer, same hospital"
+OURS, PEER, SAME_HOSPITAL, NOT_DURABLE = (
+    *("frontdesk", "peer"),
+    *("peer, same hospital", "peer, not durable"),
+)
+# The client counts at which each system runs each flow.
+PLAN = {
+    "note": {OURS: (1, FEW, MANY), PEER: (1, FEW, MANY), NOT_DURABLE: (FEW,)},
+    "booking": {
+        OURS: (1, FEW, MANY),
+        PEER: (1, FEW, MANY),
+        SAME_HOSPITAL: (1, FEW, MANY),
+        NOT_DURABLE: (FEW,),
+    },
+}
+# By frontdesk's clients, against the peer as given with few.
+TARGETS = {"note": {FEW: 4, MANY: 4.5}, "booking": {FEW: 1.3, MANY: 2}}
 
 
-async def start_peers(
-    resources: AsyncExitStack, options: Namespace, ours: Frontdesk
-) -> dict[str, Peer]:
-    """Each variant of the peer, at the worker count that suits it best."""
+class Cell(NamedTuple):
+    system: str
+    clients: int
 
-    def started(name: str, workers: int, **variant: Any) -> AbstractAsyncContextManager[Peer]:
-        return running_peer(
-            name, options.peer, ours.stack, ours.clinics, workers=workers, **variant
-        )
 
-    rates = {}
+class Rounds(list[Measurement]):
+    """Each figure is the median of the rounds'."""
+
+    @property
+    def rate(self) -> float:
+        return median(each.rate for each in self)
+
+    def percentile(self, share: float) -> float:
+        return median(each.percentile(share) for each in self)
+
+    @property
+    def cpu(self) -> dict[str, float]:
+        return {name: median(r.cpu_ms_per_turn[name] for r in self) for name in self[0].cpu_seconds}
+
+
+Results = dict[Cell, Rounds]
+
+
+async def compare(ours: Frontdesk, options: Options) -> None:
+    results = {}
+    async with AsyncExitStack() as resources:
+        systems: list[System] = [ours, *await _start_peers(resources, ours, options)]
+        for flow, plan in PLAN.items():
+            results[flow] = await _take_turns(flow, [s for s in systems if s.name in plan], options)
+            _print_rates(flow, results[flow])
+    _print_ratios(results)
+    _print_one_user(results)
+    _print_processes(results, await ours.units_per_commit())
+    if options.chart:
+        groups: dict[str, dict[str, tuple[float, float]]] = defaultdict(dict)
+        for flow, cells in results.items():
+            for (name, clients), rounds in cells.items():
+                if clients > 1:
+                    title = f"{flow.title()} turns a second, {clients} clients"
+                    groups[title][name] = rounds.rate, rounds.percentile(0.99)
+        chart(options.chart, groups)
+
+
+async def _start_peers(resources: AsyncExitStack, ours: Frontdesk, options: Options) -> list[Peer]:
+    """Each variant, at the worker count that suits the peer best."""
+    where, rates = (ours.stack, ours.clinics), {}
     for workers in PEER_WORKERS:
-        async with started(PEER, workers) as peer:
-            rates[workers] = (await _best(peer, "note", PEER_CLIENTS, options))[1]
+        async with running_peer(PEER, *where, workers=workers) as peer:
+            for seconds in (1, 3):
+                run = await closed_loop(peer, peer.note, FEW, options.seconds(seconds))
+            rates[workers] = run.rate
     workers = max(rates, key=rates.__getitem__)
     print(f"The peer runs {workers} workers.\n")
-    variants: dict[str, dict[str, object]] = {
-        PEER: {},
-        PEER_OVER_HTTP: {"hospital": True},
-        "peer, not durable": {"durability": "exit"},
-    }
-    return {
-        name: await resources.enter_async_context(started(name, workers, **variant))
-        for name, variant in variants.items()
-    }
+    variants = (
+        running_peer(PEER, *where, workers=workers),
+        running_peer(SAME_HOSPITAL, *where, workers=workers, hospital=True),
+        running_peer(NOT_DURABLE, *where, workers=workers, durability="exit"),
+    )
+    return [await resources.enter_async_context(variant) for variant in variants]
 
 
-async def throughput(
-    flow: str, ours: Frontdesk, peers: dict[str, Peer], options: Namespace
-) -> dict[str, float]:
-    """Prints the comparison, and returns each system's median rate."""
-    rivals = [peer for peer in peers.values() if flow == "booking" or peer.name != PEER_OVER_HTTP]
-    systems: list[System] = [ours, *rivals]
-    clients = {
-        system: (
-            await _best(system, flow, OUR_CLIENTS if system is ours else PEER_CLIENTS, options)
-        )[0]
-        for system in systems
-    }
-    rounds: dict[System, list[Measurement]] = {system: [] for system in systems}
-    for _ in range(options.rounds):
+async def _take_turns(flow: str, systems: list[System], options: Options) -> Results:
+    results: Results = defaultdict(Rounds)
+    for round_ in range(options.rounds):
         for system in systems:
             run = getattr(system, flow)
-            rounds[system].append(await closed_loop(system, run, clients[system], options.seconds))
+            if not round_:
+                # Kafka's compiler needs longer than Python to warm up.
+                warming = options.seconds(5 if system.name == OURS else 1.5)
+                await closed_loop(system, run, options.count(FEW), warming)
+            for clients in PLAN[flow][system.name]:
+                load = options.count(clients), options.seconds(SECONDS[clients])
+                results[Cell(system.name, clients)].append(await closed_loop(system, run, *load))
             await system.settle()
+    return results
 
-    rates = {system.name: median(r.rate for r in rounds[system]) for system in systems}
-    cpu = {
-        system: {
-            name: median(r.cpu_ms_per_turn[name] for r in rounds[system])
-            for name in rounds[system][0].cpu_seconds
-        }
-        for system in systems
-    }
-    table(
-        f"Throughput, {flow} turns",
-        ["System", "Clients", "Turns/s", "Rounds", "frontdesk ÷ it", "CPU ms a turn", "p50 ms"],
+
+def _print_rates(flow: str, results: Results) -> None:
+    rows = [
         [
-            [
-                system.name,
-                clients[system],
-                f"{rates[system.name]:.0f}",
-                ", ".join(f"{r.rate:.0f}" for r in rounds[system]),
-                rates[ours.name] / rates[system.name],
-                sum(cpu[system].values()) - cpu[system]["driver"],
-                f"{median(r.percentile(0.5) for r in rounds[system]):.0f}",
-            ]
-            for system in systems
-        ],
-    )
-    grouping = await ours.units_per_commit()
-    table(
-        f"frontdesk by process, {flow} turns",
-        ["Process", "CPU ms a turn", "Units a commit, so far"],
-        [[name, used, grouping.get(name, "")] for name, used in cpu[ours].items()],
-    )
+            clients,
+            name,
+            f"{rounds.rate:.0f}",
+            f"{rounds.percentile(0.5):.0f}",
+            f"{rounds.percentile(0.99):.0f}",
+            results[Cell(OURS, clients)].rate / rounds.rate,
+            sum(rounds.cpu.values()) - rounds.cpu["driver"],
+            rounds.cpu["driver"],
+            ", ".join(f"{each.rate:.0f}" for each in rounds),
+        ]
+        for (name, clients), rounds in sorted(results.items(), key=lambda item: item[0].clients)
+        if clients > 1
+    ]
+    headings = ["Clients", "System", "Turns/s", "Median ms", "p99 ms", "frontdesk ÷ it"]
+    table(f"{flow.title()} turns", [*headings, "CPU ms a turn", "Driver's", "Rounds"], rows)
     if flow == "booking":
-        share = median(r.cards / (r.turns * 2 / 3) for r in rounds[ours])
-        print(f"{share:.0%} of cards came within their turn's stream.\n")
-    return rates
+        share = median(r.cards / (r.turns * 2 / 3) for r in results[Cell(OURS, MANY)])
+        print(f"With {MANY} clients, {share:.0%} of cards came within their turn's stream.\n")
 
 
-async def tail_latency(
-    flow: str, ours: System, peer: System, rate: float, options: Namespace
-) -> None:
+def _print_ratios(results: dict[str, Results]) -> None:
     rows = []
-    for system in (ours, peer):
-        rounds = []
-        for _ in range(options.rounds):
-            rounds.append(await open_loop(system, getattr(system, flow), rate, options.seconds))
-        await system.settle()
-        rows.append([system.name, *(median(r.percentile(p) for r in rounds) for p in (0.5, 0.99))])
-    table(f"Open loop, {rate:.0f} {flow} turns a second", ["System", "p50 ms", "p99 ms"], rows)
+    for mine, theirs in ((FEW, FEW), (MANY, FEW), (MANY, MANY)):
+        row = [f"{mine} clients against {theirs}"]
+        for flow, cells in results.items():
+            ratio = cells[Cell(OURS, mine)].rate / cells[Cell(PEER, theirs)].rate
+            target = TARGETS[flow][mine]
+            row += [
+                f"{ratio:.2f}",
+                f"{target}: {verdict(ratio >= target)}" if theirs == FEW else "",
+            ]
+        rows.append(row)
+    table("frontdesk ÷ the peer as given", ["", "Notes", "Target", "Bookings", "Target"], rows)
 
 
-async def one_user(flow: str, ours: System, peer: System, options: Namespace) -> None:
-    rounds: dict[System, list[Measurement]] = {ours: [], peer: []}
-    for _ in range(options.rounds):
-        for system, measured in rounds.items():
-            measured.append(
-                await closed_loop(system, getattr(system, flow), 1, options.seconds / 4)
-            )
-    rows = []
-    for kind in rounds[ours][0].latencies:
-        mine, theirs = (median(r.median(kind) for r in measured) for measured in rounds.values())
-        rows.append([kind, mine, theirs, mine / theirs])
-    table("One user, median ms", ["Turn", ours.name, peer.name, "Ratio"], rows)
-    await ours.settle()
+def _print_one_user(results: dict[str, Results]) -> None:
+    names, rows = (OURS, PEER, SAME_HOSPITAL), []
+    for cells in results.values():
+        for kind in cells[Cell(OURS, 1)][0].latencies:
+            each = (cells.get(Cell(name, 1)) for name in names)
+            rows.append([kind, *(median(r.median(kind) for r in rs) if rs else "" for rs in each)])
+    table("One user, median ms", ["Turn", *names], rows)
 
 
-async def _best(
-    system: System, flow: str, candidates: Sequence[int], options: Namespace
-) -> tuple[int, float]:
-    """The number of clients with the highest rate, after a warm-up, and that rate."""
-    run = getattr(system, flow)
-    await closed_loop(system, run, candidates[0], 2)
-    rates = {n: (await closed_loop(system, run, n, options.seconds / 3)).rate for n in candidates}
-    await system.settle()
-    return max(rates.items(), key=lambda item: item[1])
+def _print_processes(results: dict[str, Results], grouping: dict[str, float]) -> None:
+    columns = {
+        f"{flow.title()}, {clients} clients": cells[Cell(OURS, clients)].cpu
+        for flow, cells in results.items()
+        for clients in (FEW, MANY)
+    }
+    rows = [
+        [process, *(cpu[process] for cpu in columns.values()), grouping.get(process, "")]
+        for process in next(iter(columns.values()))
+    ]
+    table("frontdesk's CPU ms a turn", ["Process", *columns, "Units a commit"], rows)

@@ -1,12 +1,14 @@
 """Drives a system on loopback, in a closed or an open loop, and times every turn."""
 
 import asyncio
+import math
 import random
 import statistics
 import time
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Coroutine
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from contextlib import asynccontextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -15,15 +17,21 @@ import psutil
 from pydantic_core import from_json
 
 TURNS_PER_CONVERSATION = 3
+# When an open loop meant a conversation to start. Its first turn is timed from then.
+_DUE: ContextVar[float] = ContextVar("due", default=0.0)
+
+
+class WrongAnswer(AssertionError):
+    pass
 
 
 def check(holds: object, detail: object) -> None:
     if not holds:
-        raise AssertionError(f"the benchmark got a wrong answer: {detail}")
+        raise WrongAnswer(f"the benchmark got a wrong answer: {detail}")
 
 
 class TurnedAway(Exception):
-    """The system was busy, and said so. Only the overload run expects it."""
+    """The system was busy, and said so. Only runs beyond its capacity expect it."""
 
 
 class Client:
@@ -33,18 +41,21 @@ class Client:
         self._http = http
         self.latencies: dict[str, list[float]] = defaultdict(list)
         self.refusals: dict[str, list[float]] = defaultdict(list)
+        self.times: list[float] = []
         self.cards = 0
 
     async def turn(
         self, kind: str, url: str, body: object, headers: dict[str, str] | None = None
     ) -> "Events":
-        started = time.perf_counter()
+        started = _DUE.get() or time.perf_counter()
+        _DUE.set(0.0)
         async with self._http.post(url, json=body, headers=headers) as response:
             stream = (await response.read()).decode()
         if response.status in (429, 503) and "Retry-After" in response.headers:
             self.refusals[kind].append((time.perf_counter() - started) * 1000)
             raise TurnedAway
-        self.latencies[kind].append((time.perf_counter() - started) * 1000)
+        self.times.append((time.perf_counter() - started) * 1000)
+        self.latencies[kind].append(self.times[-1])
         check(response.status == 200, stream)
         events = {}
         for block in stream.split("event: ")[1:]:
@@ -100,8 +111,11 @@ class Measurement:
         return statistics.median(self.latencies[kind])
 
     def percentile(self, share: float) -> float:
-        ranked = sorted(ms for kind in self.latencies.values() for ms in kind)
-        return ranked[min(int(len(ranked) * share), len(ranked) - 1)]
+        return percentile([ms for kind in self.latencies.values() for ms in kind], share)
+
+
+def percentile(times: list[float], share: float) -> float:
+    return sorted(times)[min(int(len(times) * share), len(times) - 1)] if times else math.nan
 
 
 def cpu_seconds(pids: dict[str, int]) -> dict[str, float]:
@@ -133,35 +147,56 @@ async def closed_loop(system: System, flow: Flow, clients: int, seconds: float) 
 
 
 async def open_loop(
-    system: System, flow: Flow, turns_per_second: float, seconds: float
+    system: System,
+    flow: Flow,
+    turns_per_second: float,
+    seconds: float,
+    stop: Callable[[Client], bool] = lambda _: False,
 ) -> Measurement:
+    per_second = turns_per_second / TURNS_PER_CONVERSATION
+    return await _measured(system, lambda client: arrive(client, flow, per_second, seconds, stop))
+
+
+async def arrive(
+    client: Client,
+    flow: Flow,
+    per_second: float,
+    seconds: float,
+    stop: Callable[[Client], bool] = lambda _: False,
+) -> None:
     """Conversations arrive at random, at a set rate, whether or not the system keeps up."""
+    luck, started = random.Random(int(per_second * 1000)), time.perf_counter()
+    arrivals = sorted(luck.uniform(0, seconds) for _ in range(round(per_second * seconds)))
+    async with asyncio.TaskGroup() as group:
+        for number, offset in enumerate(arrivals):
+            await asyncio.sleep(started + offset - time.perf_counter())
+            if stop(client):
+                break
+            # The task takes a copy of the context.
+            _DUE.set(min(started + offset, time.perf_counter()))
+            group.create_task(flow(client, number))
+            _DUE.set(0.0)
 
-    async def run(client: Client) -> None:
-        arrivals, started, due = random.Random(7), time.perf_counter(), 0.0
-        async with asyncio.TaskGroup() as group:
-            for number in range(int(turns_per_second * seconds / TURNS_PER_CONVERSATION)):
-                due += arrivals.expovariate(turns_per_second / TURNS_PER_CONVERSATION)
-                await asyncio.sleep(started + due - time.perf_counter())
-                group.create_task(flow(client, number))
 
-    return await _measured(system, run)
+@asynccontextmanager
+async def connected() -> AsyncIterator[Client]:
+    async with aiohttp.ClientSession(
+        connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=2),
+        timeout=aiohttp.ClientTimeout(total=60),
+        cookie_jar=aiohttp.DummyCookieJar(),
+    ) as http:
+        yield Client(http)
 
 
 async def _measured(system: System, run: Callable[[Client], Awaitable[None]]) -> Measurement:
-    timeout = aiohttp.ClientTimeout(total=60)
-    connector = aiohttp.TCPConnector(limit=0, keepalive_timeout=2)
-    async with aiohttp.ClientSession(
-        connector=connector, timeout=timeout, cookie_jar=aiohttp.DummyCookieJar()
-    ) as http:
-        client = Client(http)
+    async with connected() as client:
         await system.prepare()
         before, started = cpu_seconds(system.pids), time.perf_counter()
         await run(client)
         seconds, after = time.perf_counter() - started, cpu_seconds(system.pids)
     await system.check_rows()
     return Measurement(
-        turns=sum(map(len, client.latencies.values())),
+        turns=len(client.times),
         seconds=seconds,
         latencies=client.latencies,
         refusals=client.refusals,

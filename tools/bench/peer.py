@@ -6,7 +6,7 @@ import random
 import socket
 import subprocess
 import sys
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
@@ -19,7 +19,9 @@ from frontdesk_cli.schema.database import Session
 from tests.support.stack import Stack
 from tests.support.terminal import eventually, unique
 
-WITH_HOSPITAL = Path(__file__).with_name("peer_with_hospital.py")
+SCRIPTS = Path(__file__).with_name("peers")
+# `make bench` installs the `bench` extra there.
+PYTHON = Path(sys.prefix, "peer", "bin", "python")
 DEPARTMENTS = 256
 SEED = f"""INSERT INTO slots (department, doctor, starts_at)
     SELECT 'd' || department, 'Dr ' || n % 7, now() + n * interval '15 min'
@@ -35,7 +37,7 @@ class Peer:
         pids: dict[str, int],
         database: Session,
         hospital: "Session | None",
-        clinics: list[Clinic],
+        clinics: Sequence[Clinic],
     ) -> None:
         self.name, self.pids = name, pids
         self._url = f"http://127.0.0.1:{port}/threads"
@@ -90,27 +92,24 @@ class Peer:
 @asynccontextmanager
 async def running_peer(
     name: str,
-    folder: Path,
     stack: Stack,
-    clinics: list[Clinic],
+    clinics: Sequence[Clinic],
     *,
     workers: int,
     durability: str = "async",
     hospital: bool = False,
 ) -> AsyncIterator[Peer]:
-    script, database_name = folder / "langgraph_peer.py", unique("peer").replace("-", "_")
+    database_name = unique("peer").replace("-", "_")
     admin = await asyncpg.connect(stack.admin_database_url)
     await admin.execute(f"CREATE DATABASE {database_name}")
     url = f"{stack.admin_database_url.rpartition('/')[0]}/{database_name}"
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    uv = [str(Path(sys.executable).with_name("uv")), "run", "--quiet", "--no-project", "--isolated"]
-    command = [*uv, "--with-requirements", str(script), "--with", "aiohttp", "python"]
     options = f"--port {port} --workers {workers} --durability {durability}".split()
-    environment = os.environ | stack.settings | {"DATABASE_URL": url, "PYTHONPATH": str(folder)}
+    environment = os.environ | stack.settings | {"DATABASE_URL": url, "PYTHONPATH": ""}
     server = await asyncio.create_subprocess_exec(
-        *command,
-        WITH_HOSPITAL if hospital else script,
+        PYTHON,
+        SCRIPTS / ("peer_with_hospital.py" if hospital else "langgraph_peer.py"),
         *options,
         env=environment | {"PYTHONDONTWRITEBYTECODE": "1"},
         stderr=subprocess.PIPE,

@@ -1,6 +1,7 @@
 """What the simulated patients say."""
 
 import asyncio
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from random import Random
@@ -27,12 +28,20 @@ class Clinic:
     department_id: str
     department: str
     day: date
+    slot_ids: tuple[str, ...]
+
+    @property
+    def said(self) -> str:
+        return f"{self.day.month}月{self.day.day}日{self.department}的号"
 
 
-def a_note(random: Random) -> tuple[str, str]:
+def a_note(random: Random, due: str | None = None) -> tuple[str, str]:
     """A sentence, and the title that it must be saved under."""
     # A note that its user already has is not saved again.
     mark = "".join(random.choices("BCDFGJKLQVWXZ", k=6))
+    if due:
+        errand = random.choice(ERRANDS) + mark
+        return f"{due}提醒我{errand}", errand
     if random.random() < 0.15:
         errand = f"{random.choice(ENGLISH_ERRANDS)} {mark}"
         return f"remind me to {errand} {random.choice(ENGLISH_TIMES)}", errand
@@ -65,8 +74,16 @@ async def open_clinics(stack: Stack) -> list[Clinic]:
                     *(ledger.change(slot["slotId"], remaining=1000) for slot in found["slots"])
                 )
                 slots += found["slots"]
-    clinics = (
-        Clinic(slot["departmentId"], slot["department"], date.fromisoformat(slot["startsAt"][:10]))
-        for slot in slots
-    )
-    return list(dict.fromkeys(clinics))
+    by_clinic = defaultdict(list)
+    for slot in slots:
+        day = date.fromisoformat(slot["startsAt"][:10])
+        by_clinic[slot["departmentId"], slot["department"], day].append(slot["slotId"])
+    return [Clinic(*clinic, tuple(slot_ids)) for clinic, slot_ids in by_clinic.items()]
+
+
+async def set_places(stack: Stack, clinic: Clinic, places: int) -> None:
+    """In all, spread over the clinic's slots."""
+    each, extra = divmod(places, len(clinic.slot_ids))
+    async with session() as http:
+        for number, slot_id in enumerate(clinic.slot_ids):
+            await Ledger(http, stack).change(slot_id, remaining=each + (number < extra))
