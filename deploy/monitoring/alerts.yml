@@ -52,6 +52,13 @@ groups:
         annotations:
           summary: "{{ $value }} hospital writes have no known outcome."
 
+      - alert: FrontdeskOutsideUnreachable
+        expr: max by (part, tenant) (frontdesk_unreachable) == 1
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "The {{ $labels.part }} of {{ $labels.tenant }} does not answer."
+
       - alert: FrontdeskModelFallback
         expr: >-
           sum by (tenant) (rate(frontdesk_model_failures_total[5m]))

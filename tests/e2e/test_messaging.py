@@ -266,6 +266,12 @@ async def test_garbage_on_every_topic_is_dead_lettered_and_blocks_nothing(stack,
     assert (await patient.say("确认")).completed[0]["status"] == "SUCCEEDED"
     assert await eventually(all_listed)
 
+    async def operators_are_told():
+        troubles = (await terminal(role="ops").get("/ops/status"))["troubles"]
+        return "DEAD_LETTERS" in [trouble["kind"] for trouble in troubles]
+
+    await eventually(operators_are_told)
+
 
 async def test_a_dead_letter_replayed_twice_acts_once(stack, terminal):
     patient, event_id = terminal(), new_id("evt")

@@ -1,15 +1,12 @@
 """The patient, staff and operator pages, in Chromium."""
 
-import json
 import re
 
 import pytest
 from playwright.async_api import expect
-from redis.asyncio import Redis
 
-from frontdesk_messaging.status import LIFETIME_SECONDS, REPORTERS
 from tests.support.browser import DESK, KIOSK, MARKUP, assert_accessible, button, say
-from tests.support.terminal import SEARCH, Refused, eventually, unique
+from tests.support.terminal import SEARCH, unique
 
 FAKE_SPEECH = """
 window.spoken = [];
@@ -350,32 +347,3 @@ async def test_the_policy_allows_nothing_inline_or_from_elsewhere(http, stack, p
     assert response.status == 200
     assert "default-src 'none'" in rules
     assert {rule.split(" ", 1)[1] for rule in rules} == {"'none'", "'self'", "'script'"}
-
-
-async def test_an_operator_follows_a_turn_hop_by_hop_and_sees_no_words(visit, terminal):
-    user, operator = terminal(), terminal(role="ops")
-    turn_id = (await user.say("记一下带医保卡")).result["turnId"]
-    await user.say("你好")
-    page = await visit(operator, "/ops", size=DESK)
-
-    await page.get_by_role("textbox").fill(f" {turn_id} ")
-    await page.keyboard.press("Enter")
-
-    hops = page.locator(".hops li > :first-child")
-    await expect(hops).to_have_text(["gateway", "agent-router", "quick-note"])
-    await expect(page.locator(".figures")).to_contain_text("8 / 8")
-    await expect(page.locator(".charts")).to_contain_text("记事")
-    await assert_accessible(page)
-    told = [await operator.get(path) for path in ("/ops/status", "/ops/turns")]
-    assert not re.search(f"医保卡|{user.user}", json.dumps(told, ensure_ascii=False))
-    for caller, code in ((user, "FORBIDDEN"), (terminal(role="ops", tenant="other"), "NOT_FOUND")):
-        with pytest.raises(Refused, match=code):
-            await caller.get(f"/ops/turns/{turn_id}")
-
-
-async def test_every_report_lapses_unless_it_is_renewed(stack):
-    async with Redis.from_url(stack.redis_url) as redis:
-        keys = await eventually(lambda: redis.keys(f"{REPORTERS}:*"))
-        assert all(
-            0 <= seconds <= LIFETIME_SECONDS for seconds in [await redis.ttl(k) for k in keys]
-        )

@@ -20,7 +20,7 @@ SERVICES = "gateway agent-router registration-agent command-runtime presentation
 CONFIG = """
 [tenants.demo]
 partners.local = {{ key_envs = ["FRONTDESK_PARTNER_KEY"], roles = ["patient", "staff", "ops"] }}
-hospital.url = "{hospital}"
+hospital = {{ url = "{hospital}", probe_seconds = 1 }}
 engine = {{ kind = "openai", model = "scripted", url = "{model}" }}
 """
 
@@ -116,6 +116,22 @@ async def test_staff_rule_on_an_unknown_outcome_and_a_doctors_name_stays_text(
     await expect(page.locator(".receipt")).to_contain_text(re.compile("挂号成功.*GH-20817"))
     await expect(command.locator(".facts").first).to_contain_text("已电话核实")
     assert await page.locator("img").count() == await desk.locator("img").count() == 0
+
+
+async def test_operators_see_a_hospital_and_a_model_fail_while_nobody_asks(
+    visit, terminal, hospital, model
+):
+    page = await visit(terminal(role="ops"), "/ops")
+    failing = page.locator(
+        ".verdict li", has_text=re.compile("demo 的(医院系统|模型)不可用.*HTTP 50")
+    )
+
+    sandbox_url, hospital.sandbox_url, model.is_down = hospital.sandbox_url, None, True
+    try:
+        await expect(failing).to_have_count(2)
+    finally:
+        hospital.sandbox_url, model.is_down = sandbox_url, False
+    await expect(failing).to_have_count(0)
 
 
 async def test_operators_see_a_silent_service_as_down_and_are_told_when_redis_is(

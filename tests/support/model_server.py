@@ -97,6 +97,7 @@ class ModelServer:
         self.scripts = defaultdict(Script)
         # By app id: what gives the URL and key of its MCP tool set. Without one it calls no tool.
         self.tool_sets = {}
+        self.is_down = False
         self.tool_results = defaultdict(list)
         # llama.cpp drops a connection that has carried a stream, with no warning.
         self._streamed_on = WeakSet()
@@ -113,6 +114,7 @@ class ModelServer:
         app = web.Application()
         app.router.add_post("/fastgpt/v1/chat/completions", self._fastgpt)
         app.router.add_post("/{dialect}/v1/chat/completions", self._openai)
+        app.router.add_get("/{path:.*}", self._ping)
         self._runner = web.AppRunner(app, handler_cancellation=True, shutdown_timeout=0.1)
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
@@ -130,6 +132,9 @@ class ModelServer:
 
     def _run(self, work):
         return asyncio.run_coroutine_threadsafe(work, self._loop).result()
+
+    async def _ping(self, request):
+        return web.Response(status=503 if self.is_down else 404)
 
     async def _answer(self, instructions, body):
         purpose = next((p for p, mark in _PURPOSES.items() if mark in instructions), "other")

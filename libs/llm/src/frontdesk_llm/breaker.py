@@ -11,6 +11,7 @@ class Breaker:
     failures: int = 0
     """In a row."""
     last_failure: str = ""
+    failed_at: float = 0
     _rests_until: float = 0
 
     @property
@@ -31,5 +32,5 @@ class Breaker:
 
     def failed(self, why: str, now: float) -> None:
         self.failures += 1
-        self.last_failure = why
+        self.last_failure, self.failed_at = why, now
         self._rests_until = now + REST_SECONDS

@@ -96,6 +96,9 @@ class Dialect(Protocol):
     def stream(self, request: Request) -> AsyncGenerator[str | ToolCall, None]:
         """Text as it comes, then whole tool calls. Raises `ModelFailed` unless it ends properly."""
 
+    async def ping(self) -> int:
+        """The HTTP status of a request that runs no model. Raises `ModelFailed` if it has none."""
+
     async def aclose(self) -> None: ...
 
 

@@ -9,11 +9,13 @@ from frontdesk_events.turns import Turn, TurnRouted
 from frontdesk_llm.calls import Cause, Dialect, ModelFailed
 from frontdesk_llm.consultation import Consultation
 from frontdesk_llm.guard import Guard
+from frontdesk_service.outages import watch
 from frontdesk_service.process import Process
 from frontdesk_service.settings import ConfigurationError, secret
 from frontdesk_service.tenants import Config, Engine
 
 GATE_SECONDS = 1
+PING_SECONDS = 5
 UNPROVEN = "registration-agent has not yet seen the app call a tool with its ticket"
 
 
@@ -48,6 +50,12 @@ class Engines:
             process.every(GATE_SECONDS, self._hear_of_probes)
         if self.guards:
             process.details["model"] = lambda: {n: g.health() for n, g in self.guards.items()}
+        process.outages += (guard.outage for guard in self.guards.values())
+
+    def watch(self, process: Process) -> None:
+        """Keeps asking each model's server whether it is there. One service is enough."""
+        for name, guard in self.guards.items():
+            watch(process, "model", name, PING_SECONDS, guard.ping)
 
     def for_turn(self, turn: Turn) -> Consultation | None:
         """Carries on from earlier services, so a model that failed is not waited for again."""

@@ -74,6 +74,13 @@ class FastGpt:
         if not finished:
             raise ModelFailed(Cause.CUT_OFF, "the stream ended before the answer did")
 
+    async def ping(self) -> int:
+        try:
+            async with self._session.get(str(self._engine.url), allow_redirects=False) as response:
+                return response.status
+        except aiohttp.ClientError as error:
+            raise ModelFailed.of_connection(error) from None
+
     async def aclose(self) -> None:
         await self._session.close()
 

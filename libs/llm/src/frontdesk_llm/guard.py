@@ -7,12 +7,14 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import aclosing, contextmanager
+from http import HTTPStatus
 
 from prometheus_client import Counter, Gauge, Histogram
 
 from frontdesk_llm.breaker import Breaker
 from frontdesk_llm.calls import Answer, Cause, Dialect, ModelFailed, Request, ToolCall
 from frontdesk_llm.thinking_filter import ThinkingFilter
+from frontdesk_service.process import Outage
 from frontdesk_service.stopwatch import waiting_for
 from frontdesk_service.tenants import Engine
 from frontdesk_service.tracing import span
@@ -21,6 +23,9 @@ log = logging.getLogger(__name__)
 
 # Neither Postgres nor JSON takes all of these, and a terminal would obey some.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+# With no further call to say otherwise, a failure is reported for this long.
+FAILURE_SECONDS = 120
 
 _BY = ("tenant", "purpose")
 CALLS = Counter("frontdesk_model_calls", "Calls made to a model.", _BY)
@@ -59,6 +64,29 @@ class Guard:
         problem = self.held_back or "; ".join(failing)
         health = {"engine": self.engine.kind, "state": self.state}
         return health | {"problem": problem} if problem else health
+
+    def outage(self) -> Outage | None:
+        since = time.monotonic() - FAILURE_SECONDS
+        failing = (
+            f"{purpose}: {breaker.last_failure}"
+            for purpose, breaker in self._breakers.items()
+            if breaker.failures and breaker.failed_at > since
+        )
+        problem = self.held_back or "; ".join(failing)
+        return Outage("model", self.tenant, problem) if problem else None
+
+    async def ping(self) -> str | None:
+        """What is wrong with the server. It costs no tokens, so it says nothing of the answers."""
+        try:
+            async with asyncio.timeout(self.engine.timeout_seconds):
+                status = await self._dialect.ping()
+        except TimeoutError:
+            return f"no answer within {self.engine.timeout_seconds:g} s"
+        except ModelFailed as failure:
+            return str(failure)
+        # A server that lacks the path or the method, or keeps it from this key, is still there.
+        is_failing = status >= 500 and status != HTTPStatus.NOT_IMPLEMENTED
+        return str(ModelFailed.of_status(status)) if is_failing else None
 
     @contextmanager
     def admitted(self, purpose: str) -> Iterator[None]:

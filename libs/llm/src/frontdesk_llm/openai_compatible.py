@@ -62,6 +62,14 @@ class OpenAICompatible:
         for index, name in names.items():
             yield ToolCall(name, arguments[index])
 
+    async def ping(self) -> int:
+        try:
+            return (await self._unpooled.get("/models", cast_to=httpx2.Response)).status_code
+        except openai.APIStatusError as error:
+            return error.status_code
+        except (openai.APIConnectionError, httpx2.HTTPError) as error:
+            raise ModelFailed.of_connection(error) from None
+
     async def aclose(self) -> None:
         await self._pooled.close()
         await self._unpooled.close()

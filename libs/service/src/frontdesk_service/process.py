@@ -8,7 +8,7 @@ import signal
 import socket
 from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from contextlib import AsyncExitStack, contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 import uvicorn
 import uvloop
@@ -40,17 +40,28 @@ class NotReady(Exception):
     """Raised by a readiness check. Its message is shown to operators."""
 
 
+class Outage(NamedTuple):
+    """A tenant's hospital or model is failing. The process itself stays ready."""
+
+    part: str
+    tenant: str
+    problem: str
+
+
 class Process:
     def __init__(self, name: str, app: FastAPI) -> None:
         self.name = name
         self.app = app
+        self.started = asyncio.Event()
         self.stopping = asyncio.Event()
+        self.has_failed = False
         self.resources = AsyncExitStack()
         # A check that raises makes the process unready. A detail only informs.
         self.checks: dict[str, Callable[[], Awaitable[object]]] = {}
         # Checks that are reported and alerted on, but leave the process ready.
         self.tolerated: set[str] = set()
         self.details: dict[str, Callable[[], object]] = {}
+        self.outages: list[Callable[[], Outage | None]] = []
 
     def background(self, work: Coroutine[Any, Any, None]) -> None:
         """Run until shutdown. If it fails the process stops, so that it gets restarted."""
@@ -94,6 +105,7 @@ class Process:
     def _stop_on_failure(self, task: asyncio.Task[None]) -> None:
         if not task.cancelled() and (error := task.exception()):
             log.critical("a background task failed", exc_info=error)
+            self.has_failed = True
             self.stopping.set()
 
 
@@ -206,6 +218,7 @@ async def _run(
         if {"OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT"} & set(os.environ):
             process.resources.callback(export_spans(process.name))
         await start(process)
+        process.started.set()
         # What start-up built lives for ever, and a turn's objects die by reference count.
         gc.freeze()
         gc.set_threshold(200_000)

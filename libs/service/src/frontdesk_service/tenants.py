@@ -59,6 +59,7 @@ class Hospital(Section):
     write_key_env: Variable = "FRONTDESK_HOSPITAL_WRITE_KEY"
     read_timeout_seconds: float = Field(3, gt=0, le=10)
     write_timeout_seconds: float = Field(5, gt=0, le=10)
+    probe_seconds: int = Field(5, ge=1, le=3600, description="Between reads that test it.")
     payment_hosts: tuple[Host, ...] = Field((), description="Links elsewhere are never shown.")
 
 

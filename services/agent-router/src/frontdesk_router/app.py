@@ -19,6 +19,7 @@ async def wire(service: Service) -> None:
     except DataError as error:
         raise ConfigurationError(str(error)) from None
     engines = Engines(service.process, service.config, service.redis.send)
+    engines.watch(service.process)
     service.consume(topics.TURNS, handlers, Router(service, understandings, engines))
 
 

@@ -1,9 +1,8 @@
 """What arrives on the `replies` topic."""
 
 from collections.abc import Callable
-from functools import partial
 
-from prometheus_client import Counter, Histogram
+from prometheus_client import Counter
 
 from frontdesk_events.base import ConversationEvent, new_id
 from frontdesk_events.commands import CommandsChanged
@@ -34,20 +33,13 @@ from frontdesk_gateway.domain.calls.serve_patient import serve_patient
 from frontdesk_gateway.domain.close_conversation import close
 from frontdesk_gateway.domain.conversation import Change, Conversation, IdleDue, QueueDue
 from frontdesk_gateway.domain.push import expiry, push_of
-from frontdesk_gateway.operations.turn_log import TurnRecord
+from frontdesk_gateway.operations.answered import note_if_answered
 from frontdesk_gateway.pushes.store import pushes
 from frontdesk_messaging.handlers import Handlers
 from frontdesk_messaging.unit_of_work import UnitOfWork
-from frontdesk_service.tracing import trace_id
 
 handlers: Handlers[Desk] = Handlers()
 
-TURN_SECONDS = Histogram(
-    "frontdesk_turn_seconds",
-    "From receiving a turn to storing its reply.",
-    ["route"],
-    buckets=(0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30),
-)
 CARDS_DROPPED = Counter("frontdesk_cards_dropped", "Cards that came after a later reply.")
 
 
@@ -62,6 +54,7 @@ async def _apply(
     change = rule(conversation) if conversation else None
     if conversation and change and change.conversation is not conversation:
         await desk.record(unit, conversation, change)
+        note_if_answered(unit, desk.turns, conversation, change)
     return conversation
 
 
@@ -80,13 +73,6 @@ async def store_reply(reply: Reply, unit: UnitOfWork, desk: Desk) -> None:
         for note in reply.notes or ():
             owned = store.OwnedNote(user_key=before.owner.user_key, note=note)
             unit.project(store.notes, owned, note.version)
-    # A turn with several acts is counted with its last.
-    if (turn := before.dispatched(reply.turn_id)) and not turn.acts:
-        seconds = (unit.now - turn.received_at).total_seconds()
-        unit.after_commit(partial(TURN_SECONDS.labels(reply.route).observe, seconds))
-        error, received_at = reply.error.code if reply.error else "", turn.received_at.isoformat()
-        answered = TurnRecord(reply.turn_id, trace_id(), reply.route, error, received_at, unit.hops)
-        unit.after_commit(partial(desk.turns.add, before.owner.tenant, answered))
 
 
 @handlers

@@ -1,4 +1,5 @@
 from frontdesk_events import topics
+from frontdesk_hospital.probe import watch_hospital
 from frontdesk_llm.engines import Engines
 from frontdesk_messaging.service import Service, run_service
 from frontdesk_registration.desk import Desk
@@ -12,6 +13,8 @@ async def wire(service: Service) -> None:
     desks = {name: Desk.open(tenant, engines) for name, tenant in service.config.tenants.items()}
     for desk in desks.values():
         service.process.resources.push_async_callback(desk.hospital.close)
+    for name, tenant in service.config.tenants.items():
+        watch_hospital(service.process, name, tenant)
     await serve_tools(service, desks, engines)
     service.consume(topics.REGISTRATION, handlers, desks)
 

@@ -18,8 +18,12 @@ export class Client {
     Object.assign(this, { baseUrl, token });
   }
 
-  async get(path) {
-    return (await this.#request(path)).json();
+  async get(path, signal) {
+    return (await this.#request(path, { signal })).json();
+  }
+
+  async delete(path) {
+    await this.#request(path, { method: "DELETE" });
   }
 
   async post(path, body, headers) {

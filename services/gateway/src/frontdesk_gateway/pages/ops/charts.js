@@ -6,17 +6,21 @@ export function duration(ms) {
   return ms < 1000 ? `${Math.round(ms)} ms` : `${Number((ms / 1000).toFixed(1))} s`;
 }
 
-/** A bar from `start` to `start + length`, both as shares of its track. */
-export function bar(length, start = 0) {
-  const filled = h("span");
-  Object.assign(filled.style, { width: `${length * 100}%`, marginInlineStart: `${start * 100}%` });
-  return h("span.track", length > 0 && filled);
+/** Stretches of `{start, length, kind}` on one track, as shares of it. */
+export function track(stretches) {
+  const draw = ({ start, length, kind }) => {
+    const filled = h(kind ? `span.${kind}` : "span");
+    Object.assign(filled.style, { width: `${length * 100}%`, left: `${start * 100}%` });
+    return length > 0 && filled;
+  };
+  return h("span.track", stretches.map(draw));
 }
 
 /** Rows of `[label, count]`, each as its share of them all. */
 export function shares(rows) {
   const total = rows.reduce((sum, [, count]) => sum + count, 0);
-  const row = ([label, count]) => h("li", h("span", label), bar(count / total), h("b", count));
+  const row = ([label, count]) =>
+    h("li", h("span", label), track([{ start: 0, length: count / total }]), h("b", count));
   return h("ul.bars", rows.map(row));
 }
 

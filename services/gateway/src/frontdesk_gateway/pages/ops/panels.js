@@ -1,4 +1,5 @@
 import { badge, h } from "../shared/dom.js";
+import { preciseClock } from "../shared/locale.js";
 import { columns, duration, shares, sparkline } from "./charts.js";
 import { t } from "./words.js";
 
@@ -7,8 +8,8 @@ const NOT_KNOWN = "–";
 const CHARTED_TURNS = 50;
 const FEWEST_BUCKETS = 7;
 
-export function totalMs(turn) {
-  return turn.hops.at(-1).atMs;
+function totalMs(turn) {
+  return turn.totalMs;
 }
 
 export function figures(status, turns) {
@@ -70,11 +71,12 @@ export function serviceTable(history, places) {
               floor,
             ),
           );
-    const problems = service.replicas.flatMap(({ instance, problems }) =>
+    const problems = service.replicas.map(({ instance, problems, silent, reportedAt }) => [
+      silent && h("p.problem", `${instance} ${t("silentSince", preciseClock(reportedAt))}`),
       Object.entries(problems).map(([check, verdict]) =>
         h("p.problem", `${instance} ${check}: ${verdict}`),
       ),
-    );
+    ]);
     const { name, status, replicas, deadLetters } = service;
     return h(
       "tr",

@@ -1,18 +1,24 @@
-// The latest turns, and one of them hop by hop.
+// The latest, slowest and failed turns, and the one that is open.
 
-import { arrange, badge, facts, fill, h } from "../shared/dom.js";
-import { day, preciseClock } from "../shared/locale.js";
+import { arrange, badge, fill, h } from "../shared/dom.js";
+import { isoDay, now, preciseClock } from "../shared/locale.js";
 import { lookup } from "../shared/lookup.js";
 import { endIfSignedOut } from "../shared/shell.js";
-import { bar, duration } from "./charts.js";
-import { noTurns, totalMs } from "./panels.js";
+import { duration } from "./charts.js";
+import { noTurns } from "./panels.js";
+import { waterfall } from "./waterfall.js";
 import { t } from "./words.js";
 
-const LISTED = 8;
+const LISTINGS = ["latest", "slowest", "failed"];
 
 export function turnExplorer(client) {
   const list = h("ul.turns");
   const detail = h("div.panel.trace", noTurns());
+  const tabs = LISTINGS.map((name) =>
+    h("button", { onclick: () => switchTo(name) }, t(`list_${name}`)),
+  );
+  let listing;
+  let latest = [];
   let rows = new Map();
   let shownId;
   let chosen = false;
@@ -29,64 +35,63 @@ export function turnExplorer(client) {
     open(turn);
   }
 
+  function explain(error) {
+    if (endIfSignedOut(error)) return;
+    open(null);
+    fill(detail, h("p.empty", { role: "alert" }, t(error.status < 500 ? "noSuchTurn" : "offline")));
+  }
+
   async function find(id) {
-    try {
-      choose(await client.get(`ops/turns/${id}`));
-    } catch (error) {
-      if (endIfSignedOut(error)) return;
-      choose(null);
-      fill(
-        detail,
-        h("p.empty", { role: "alert" }, t(error.status < 500 ? "noSuchTurn" : "offline")),
-      );
-    }
+    chosen = true;
+    await client.get(`ops/turns/${id}`).then(open, explain);
   }
 
   function row(turn) {
+    const date = isoDay(turn.receivedAt);
+    const earlier = date !== isoDay(now()) && `${date.slice(5)} `;
     return h(
       "li",
       h(
         "button",
         { onclick: () => choose(turn), "aria-pressed": String(turn.turnId === shownId) },
-        h("span.meta", preciseClock(turn.receivedAt)),
+        h("span.meta", earlier, preciseClock(turn.receivedAt)),
         h("span.route", t(turn.route)),
-        turn.error && badge(t("refused"), "warn"),
-        h("b", duration(totalMs(turn))),
+        turn.error && badge(t("failed"), "warn"),
+        h("b", duration(turn.totalMs)),
       ),
     );
   }
 
-  /** Until somebody chooses a turn, the newest is shown. */
+  /** Until somebody chooses a turn, the first is shown. A chosen one stays, listed or not. */
   function show(turns) {
-    rows = new Map(
-      turns.slice(0, LISTED).map((turn) => [turn.turnId, rows.get(turn.turnId) ?? row(turn)]),
-    );
+    rows = new Map(turns.map((turn) => [turn.turnId, rows.get(turn.turnId) ?? row(turn)]));
     arrange(list, [...rows.values()]);
-    if (!chosen && turns[0]?.turnId !== shownId) open(turns[0]);
+    if (chosen || (turns.length && turns[0].turnId === shownId)) return;
+    open(turns[0]);
+    if (!turns.length) fill(detail, h("p.empty", t(listing === "failed" ? "noFailures" : "noTurns")));
   }
 
-  const header = h("header", h("h2", t("followTurn")), lookup(t("turnOrTrace"), t("find"), find));
-  return { show, element: h("section.card.panel", header, h("div.explorer", list, detail)) };
-}
+  function showLatest(turns) {
+    latest = turns;
+    if (listing === "latest") show(turns);
+  }
 
-function waterfall(turn) {
-  const { hops } = turn;
-  const total = totalMs(turn) || 1;
-  const queued = hops[0].atMs > 0 && { service: t("queued"), atMs: 0 };
-  const steps = queued ? [queued, ...hops] : hops;
-  const step = ({ service, atMs }, index) => {
-    const ms = Math.max(steps[index + 1].atMs - atMs, 0);
-    return h("li", h("span", service), bar(ms / total, atMs / total), h("b", duration(ms)));
-  };
-  return [
-    h("ol.bars.hops", steps.slice(0, -1).map(step)),
-    h("p.meta", t("aboutHops", duration(totalMs(turn)))),
-    facts([
-      [t("receivedAt"), `${day(turn.receivedAt)} ${preciseClock(turn.receivedAt)}`],
-      [t("route"), t(turn.route)],
-      [t("errorCode"), turn.error && h("code", turn.error)],
-      [t("turnId"), h("code", turn.turnId)],
-      [t("traceId"), h("code", turn.traceId)],
-    ]),
-  ];
+  async function refresh(signal) {
+    const asked = listing;
+    if (asked === "latest") return show(latest);
+    const { turns } = await client.get(`ops/turns?list=${asked}`, signal);
+    if (asked === listing) show(turns);
+  }
+
+  function switchTo(name) {
+    [listing, chosen] = [name, false];
+    tabs.forEach((tab, index) => tab.setAttribute("aria-pressed", String(LISTINGS[index] === name)));
+    list.scrollTop = 0;
+    refresh().catch(explain);
+  }
+
+  switchTo("latest");
+  const header = h("header", h("h2", t("followTurn")), lookup(t("turnOrTrace"), t("find"), find));
+  const explorer = h("div.explorer", h("div.panel", h("div.lists", tabs), list), detail);
+  return { showLatest, refresh, element: h("section.card.panel", header, explorer) };
 }
