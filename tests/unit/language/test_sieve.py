@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from frontdesk_events import registry
 from frontdesk_language.classifier import read_examples
-from frontdesk_language.sieve import Sieve
+from frontdesk_language.sieve import Sieve, Sieved
 from frontdesk_language.text import normalise
 from frontdesk_language.times.chinese import CHINESE
 from frontdesk_language.times.english import ENGLISH
@@ -20,7 +20,8 @@ ATOMS = st.sampled_from(
 )
 COUNTS = st.sampled_from(("", "", "", "?", "*", "+", "+?", "{2}", "{0,2}", "{,2}", "{1,2}"))
 GROUPS = st.sampled_from(("(", "(?:", "(?:", "(?=", "(?!", "(?>"))
-EDGES = st.sampled_from(("", "^", "$", r"\b", "(?<=a)", "(?<!b)", "(a)?(?(1)b|天)"))
+CONDITIONS = ("(a)?(?(1)b|天)", "(a)?(?(1)b)", "(a)?(?(1)b|(?!))", "(?!)")
+EDGES = st.sampled_from(("", "^", "$", r"\b", "(?<=a)", "(?<!b)", *CONDITIONS))
 PATTERNS = st.recursive(
     st.builds("{}{}".format, ATOMS, COUNTS) | EDGES,
     lambda inner: (
@@ -41,6 +42,7 @@ def test_a_pattern_that_matches_is_never_held_back(patterns, texts):
     for text in texts:
         matching = {place for place, each in enumerate(patterns) if re.search(each, text)}
         assert matching <= set(sieve.possible(text))
+        assert bool(Sieved(patterns[0]).search(text)) == (0 in matching)
 
 
 @pytest.mark.parametrize("table", [CHINESE, ENGLISH], ids=["zh", "en"])

@@ -41,6 +41,8 @@ def plain_answer(text: str, about: Topic | None = None, *, casual: bool = False)
     """
     tokens = tokenise(text)
     phrases = _phrases(about, casual)
+    if tokens and tokens[0].text not in phrases.openers and tokens[0].text not in _PAUSES:
+        return None
     found = scan(tokens, phrases)
     covered = {index for item in found for index in range(item.start, item.end)}
     if any(i not in covered and token.text not in _PAUSES for i, token in enumerate(tokens)):

@@ -1,7 +1,8 @@
 """Where a sentence pauses."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from frontdesk_language.text import Span, normalise
@@ -11,13 +12,24 @@ _PAUSE = re.compile(
     r"\d[.:,]\d|\b(?:[ap]\.m|dr|mrs?|ms|prof|e\.g|i\.e)\."
     r"|(?P<pause>[,.;:!?。…]+|(?<=[一-鿿]{2}) +(?=[一-鿿]{2}))"
 )
+_LINE_BREAK = re.compile(r"[\r\n]+")
 
 
-def clause_spans(text: str, cuts: Iterable[int] = ()) -> list[Span]:
+def clause_spans(text: str, cuts: Iterable[int] = ()) -> Sequence[Span]:
     """The clauses, without the punctuation between them. One also starts at each of `cuts`."""
+    return _clause_spans(text, tuple(cuts))
+
+
+def clauses(text: str) -> list[str]:
+    """The clauses, as typed."""
+    return [text[start:end] for start, end in clause_spans(text)]
+
+
+@lru_cache(maxsize=16)
+def _clause_spans(text: str, cuts: tuple[int, ...]) -> Sequence[Span]:
     folded = normalise(text)
     pauses = [found.span() for found in _PAUSE.finditer(folded) if found["pause"]]
-    pauses += (found.span() for found in re.finditer(r"[\r\n]+", text))
+    pauses += map(re.Match.span, _LINE_BREAK.finditer(text))
     gaps = sorted([(0, 0), *pauses, *((cut, cut) for cut in cuts), (len(text), len(text))])
     spans = []
     for (_, start), (end, _) in pairwise(gaps):
@@ -25,8 +37,3 @@ def clause_spans(text: str, cuts: Iterable[int] = ()) -> list[Span]:
             start += clause.index(words)
             spans.append((start, start + len(words)))
     return spans
-
-
-def clauses(text: str) -> list[str]:
-    """The clauses, as typed."""
-    return [text[start:end] for start, end in clause_spans(text)]

@@ -123,14 +123,12 @@ class People:
 
     def names_served(self, tokens: Sequence[Token], members: Members) -> list[Found[Person]]:
         """Whole names after 给 or "for". 周一诺 and April there are no day, and no doctor."""
+        served = [person for person in self.find(tokens, members) if person.meaning.is_served]
+        if not served:
+            return []
         names = (name for member in members for name in member.names)
         whole = {tuple(_words(tokenise(name))) for name in names if not self.relations_in(name)}
-        return [
-            person
-            for person in self.find(tokens, members)
-            if person.meaning.is_served
-            and tuple(_words(tokens[person.start : person.end])) in whole
-        ]
+        return [each for each in served if tuple(_words(tokens[each.start : each.end])) in whole]
 
     def relations_in(self, label: str) -> _Relations:
         if label.lower() in _BARE_SELF:

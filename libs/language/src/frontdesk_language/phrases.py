@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from operator import itemgetter
+from typing import Final, Generic, NamedTuple, Protocol, TypeVar
 
 from frontdesk_language.text import normalise
 
@@ -15,12 +17,14 @@ _TOKEN = re.compile(r"[a-z]+(?:'[a-z]+)?|[0-9]+|\S")
 _ALTERNATIVES = re.compile(r"\(([^()]*)\)")
 
 
-class Token(NamedTuple):
+# Not frozen, which would make it several times slower to build.
+@dataclass(slots=True)
+class Token:
     """An English word, a run of digits, or any other single character."""
 
-    text: str
-    start: int
-    end: int
+    text: Final[str]
+    start: Final[int]
+    end: Final[int]
 
 
 class Found(NamedTuple, Generic[T_co]):
@@ -96,12 +100,12 @@ class Dictionary(Protocol[T_co]):
 def scan(tokens: Sequence[Token], *dictionaries: Dictionary[T]) -> list[Found[T]]:
     """The longest phrase at each place, left to right. A tie goes to the later dictionary."""
     found: list[Found[T]] = []
-    places = [
-        (position, dictionary)
-        for position, token in enumerate(tokens)
-        for dictionary in dictionaries
-        if token.text in dictionary.openers
-    ]
+    places: list[tuple[int, Dictionary[T]]] = []
+    for dictionary in dictionaries:
+        openers = dictionary.openers
+        places += [(at, dictionary) for at, token in enumerate(tokens) if token.text in openers]
+    if len(dictionaries) > 1:
+        places.sort(key=itemgetter(0))
     for position, dictionary in places:
         rival = found[-1] if found and found[-1].end > position else None
         if (rival and rival.start < position) or not (here := dictionary.at(tokens, position)):

@@ -19,7 +19,7 @@ _A_DIGIT = r"\d"
 _DIGIT = re.compile(_A_DIGIT)
 _PIECE = re.compile(
     r"""
-    (?: (?P<open> \( (?: \? (?: [:=!>] | <[=!] | P<\w+> | \(\w+\) ) )? )
+    (?: \(\?!\) | (?P<open> \( (?: \? (?: [:=!>] | <[=!] | P<\w+> | \(\w+\) ) )? )
       | \[ (?P<listed> \^?\]? (?: \\. | [^]] )* ) \]
       | (?P<words> (?: [^][\\(){}|.^$?*+] (?![?*+{]) )+ | [^][\\(){}|.^$?*+] )
       | \\ (?: u.{4} | U.{8} | x.. | N\{.*?\} | \d+ | . ) | .
@@ -29,7 +29,8 @@ _PIECE = re.compile(
 )
 _LISTED = re.compile(r"\\d|[^\\]-[^\\]|.", re.DOTALL)
 _MAY_BE_ABSENT = ("?", "*", "{0", "{,")
-_NEEDS_NOTHING = ("(?!", "(?<!", "(?(")
+_NEEDS_NOTHING = ("(?!", "(?<!")
+_NEVER = "(?!)"
 
 
 class Sieve:
@@ -53,8 +54,8 @@ class Sieve:
     def possible(self, text: str) -> list[int]:
         """The places of the patterns that may match somewhere in the text, in order."""
         met = self._always
-        for bits in filter(None, map(self._meets.get, _scraps(text))):
-            met |= bits
+        for scrap in self._meets.keys() & _scraps(text):
+            met |= self._meets[scrap]
         left = met
         for rank in range(1, _MOST_NEEDS):
             left &= met >> (rank * self._count)
@@ -65,14 +66,28 @@ class Sieve:
         return places[::-1]
 
 
+class Sieved:
+    """A pattern that is slow to search for, and that most texts lack the words for."""
+
+    def __init__(self, pattern: str) -> None:
+        self._pattern, self._needs = re.compile(pattern), _needs(_PIECE.finditer(pattern))
+
+    def finditer(self, text: str) -> Iterator[re.Match[str]]:
+        is_lacking = any(map(_scraps(text).isdisjoint, self._needs))
+        return iter(()) if is_lacking else self._pattern.finditer(text)
+
+    def search(self, text: str) -> re.Match[str] | None:
+        return next(self.finditer(text), None)
+
+
 @lru_cache(maxsize=4)
-def _scraps(text: str) -> list[str]:
+def _scraps(text: str) -> set[str]:
     pairs = list(map(add, text, text[1:]))
     digit = [_A_DIGIT] if _DIGIT.search(text) else []
-    return [*text, *pairs, *map(add, pairs, text[2:]), *digit]
+    return {*text, *pairs, *map(add, pairs, text[2:]), *digit}
 
 
-def _needs(pieces: Iterator[re.Match[str]]) -> list[_Need]:
+def _needs(pieces: Iterator[re.Match[str]], least_branches: int = 1) -> list[_Need]:
     """Those of a whole pattern, or of the group that has just opened. The rarest come first."""
     branches: list[list[_Need]] = [[]]
     for piece in pieces:
@@ -85,11 +100,11 @@ def _needs(pieces: Iterator[re.Match[str]]) -> list[_Need]:
         elif piece["open"]:
             if piece["count"]:
                 raise ValueError(f"flags and references are not supported: {piece.string}")
-            inner = _needs(pieces)
+            inner = _needs(pieces, least_branches=2 if piece[0].startswith("(?(") else 1)
             branches[-1] += [] if piece[0].startswith(_NEEDS_NOTHING) else inner
         elif not piece["count"].startswith(_MAY_BE_ABSENT):
             branches[-1] += _own_needs(piece)
-    if not all(branches):
+    if len(branches) < least_branches or not all(branches):
         return []
     # Whichever branch matches, it meets its own rarest need, and its second rarest, and so on.
     ranked = [sorted(dict.fromkeys(needs), key=_commonness) for needs in branches]
@@ -98,6 +113,8 @@ def _needs(pieces: Iterator[re.Match[str]]) -> list[_Need]:
 
 
 def _own_needs(piece: re.Match[str]) -> list[_Need]:
+    if piece[0] == _NEVER:
+        return [frozenset()]
     if words := piece["words"]:
         return [frozenset([words[:3]]), frozenset([words[-3:]])]
     listed = _A_DIGIT if piece[0].startswith(_A_DIGIT) else piece["listed"]

@@ -8,7 +8,7 @@ from typing import Literal
 from frontdesk_language.text import Span
 from frontdesk_language.times.days import candidate_days
 from frontdesk_language.times.parts import Parts, amended
-from frontdesk_language.times.phrases import day_phrases
+from frontdesk_language.times.phrases import NEARBY, day_phrases
 
 Role = Literal["start", "end", "off"]
 
@@ -41,7 +41,6 @@ _AFTER: dict[Role, re.Pattern[str]] = {
 }
 _RANGE = re.compile(r" ?(?:[-~到至]|to|through|until|till) ?(?:the )?")
 _LISTED = re.compile(r"[和跟与及、]?| (?:and|or) ")
-_NEARBY = 24
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +72,7 @@ def named_days(text: str, today: date) -> list[NamedDays]:
         role: Role | None = None
         # In 吃到3号就不用了, the word before the day decides.
         opened = {
-            each: words.search(text, max(floor, start - _NEARBY), start)
+            each: words.search(text, max(floor, start - NEARBY), start)
             for each, words in _BEFORE.items()
         }
         for each in sorted(opened, key=lambda each: not opened[each]):

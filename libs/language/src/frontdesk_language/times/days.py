@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import date, timedelta
+from operator import gt
 
 from frontdesk_language.times import almanac
 from frontdesk_language.times.parts import Parts, Shift
@@ -16,7 +17,7 @@ def candidate_days(parts: Parts, today: date) -> Iterator[tuple[date, date]]:
     """
     shift = parts.get("shift", (0, 0, 0, 0))
     lengths = (*shift, *parts.get("lead", ()))
-    if any(abs(n) > most for n, most in zip(lengths, _LONGEST_SHIFT * 2, strict=False)):
+    if any(map(gt, map(abs, lengths), _LONGEST_SHIFT * 2)):
         return
     for first in _starts(parts, today):
         # "Three days after Christmas" may count from the last one; "a year after" may not.
@@ -26,6 +27,8 @@ def candidate_days(parts: Parts, today: date) -> Iterator[tuple[date, date]]:
 
 def shifted(day: date, shift: Shift, sign: int = 1) -> date:
     months, days, working_days, _ = shift
+    if not (months or days or working_days):
+        return day
     day = almanac.add_months(day, sign * months) if months else day
     return almanac.add_working_days(day + timedelta(sign * days), sign * working_days)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from frontdesk_language.numerals import CHINESE_NUMBER, parse_number
+from frontdesk_language.sieve import Sieved
 from frontdesk_language.text import Span
 from frontdesk_language.times.bounds import DOSING
 from frontdesk_language.times.chinese import lengths as chinese
@@ -19,7 +20,7 @@ _VISIT_ZH = (
 _VISIT_EN = r"(?:my|the|his|her|our|that|this) (?:[\w']+ ){0,3}?(?:appointment|visit|check-?up)\b"
 _NAMES_A_VISIT = re.compile(f"{_VISIT_ZH}|appointment|visit|check-?up")
 _THE_VISIT = f"(?:去?(?:{_VISIT_ZH})){{1,2}}"
-_WORDS = re.compile(
+_WORDS = Sieved(
     rf"(?P<up_to>(?:一直|直)\w?到|{DOSING}到|提醒到|\b(?:until|till|through) )?(?:"
     rf"(?:{_THE_VISIT}的?之?|(?<![提之目以睡饭餐觉]))(?:前|头(?=一?[天晚]))的?"
     rf"(?:(?P<eve>一?晚|夜)上?|(?P<length>{chinese.LENGTH})|(?<=头)(?P<day>天)|(?P<prior>那天))"

@@ -1,6 +1,7 @@
 """From tokens to phrases: which time words belong together, and how each stands to the others."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import zip_longest
@@ -89,7 +90,8 @@ _STRONG_TOGETHER = (
     {"period", "weekday"},
 )
 _NOT_SECOND_SPACE = re.compile(r"[^ ]|(?<! ) ")
-_NEARBY = 24
+NEARBY = 24
+"""How many characters before a phrase may hold words about it."""
 
 
 @dataclass(slots=True)
@@ -115,13 +117,15 @@ class Phrase:
         return self.start, self.end
 
 
-def read_phrases(text: str) -> list[Phrase]:
-    """The time phrases of normalised text, in order."""
+# One turn reads the same sentence several times over.
+@lru_cache(maxsize=16)
+def read_phrases(text: str) -> Sequence[Phrase]:
+    """The time phrases of normalised text, in order. They are shared, so never alter one."""
     phrases: list[Phrase] = []
     for phrase in _side_by_side(text, _tokens(text)):
         previous = phrases[-1] if phrases else None
         floor = previous.end if previous else 0
-        if previous and len(gap := text[floor : phrase.start]) <= _NEARBY:
+        if previous and len(gap := text[floor : phrase.start]) <= NEARBY:
             phrase.link = next((link for link, words in _LINKS.items() if words.search(gap)), None)
             if phrase.link == "choice" and _gives_the_hour(previous.parts, phrase.parts, gap):
                 phrase.link = None
@@ -129,7 +133,7 @@ def read_phrases(text: str) -> list[Phrase]:
                 phrase.parts = Parts(period="evening" if "晚" in gap else "noon") | phrase.parts
             if not phrase.link and _is_listed(previous.parts, phrase.parts, gap):
                 phrase.link = "also"
-        elif previous and _CORRECTS.search(text, phrase.start - _NEARBY, phrase.start):
+        elif previous and _CORRECTS.search(text, phrase.start - NEARBY, phrase.start):
             phrase.link = "correction"
         if previous and not phrase.link and "hour" in phrase.parts:
             phrase.link = "also" if _AS_WELL.match(text, phrase.end) else None
@@ -139,7 +143,7 @@ def read_phrases(text: str) -> list[Phrase]:
             if not names_day(previous.parts):
                 previous.parts = without(phrase.parts, CLOCK_KEYS | {"period"}) | previous.parts
             continue
-        before = text[max(floor, phrase.start - _NEARBY) : phrase.start]
+        before = text[max(floor, phrase.start - NEARBY) : phrase.start]
         phrase.denied = bool(_DENIED_BEFORE.search(before) or _DENIED_AFTER.match(text, phrase.end))
         phrase.describes = bool(_DESCRIBES.match(text, phrase.end))
         phrase.reminds = not phrase.describes and bool(
@@ -192,13 +196,12 @@ def _is_listed(first: Parts, second: Parts, gap: str) -> bool:
 def is_partly_read(text: str, phrase: Phrase) -> bool:
     """Whether words that no rule reads change its meaning, as a time zone does."""
     return bool(
-        _UNREAD_BEFORE.search(text, max(phrase.start - _NEARBY, 0), phrase.start)
+        _UNREAD_BEFORE.search(text, max(phrase.start - NEARBY, 0), phrase.start)
         or _UNREAD_AFTER.match(text, phrase.end)
     )
 
 
-# One turn reads the same sentence several times over.
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=16)
 def _tokens(text: str) -> list[Token]:
     if "  " in text:  # rules are written with single spaces
         kept = [match.start() for match in _NOT_SECOND_SPACE.finditer(text)]
@@ -237,7 +240,7 @@ def _opens_the_next(text: str, token: Token, after: Token | None) -> bool:
 
 
 def _fit(first: Parts, second: Parts) -> bool:
-    if any(parts.get("shift") == (0, 0, 0, 0) for parts in (first, second)):
+    if (0, 0, 0, 0) in (first.get("shift"), second.get("shift")):
         return False
     if is_countdown(first) and "weak" not in first and "weak" in second:
         return False

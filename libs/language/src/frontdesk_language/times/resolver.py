@@ -1,10 +1,12 @@
 """The due time of a sentence: choose among its phrases, then combine."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import lru_cache
 from itertools import zip_longest
+from typing import Literal
 
 from frontdesk_language.text import Span, normalise
 from frontdesk_language.times.chinese import lengths as chinese
@@ -92,15 +94,14 @@ def _shares_the_hour(first: Phrase, last: Phrase) -> bool:
     return first.end == last.start and first.parts.get("period") == "early" and "hour" in last.parts
 
 
-def _resolve(text: str, phrases: list[Phrase], now: datetime, given: Parts) -> Resolution:
+def _resolve(text: str, phrases: Sequence[Phrase], now: datetime, given: Parts) -> Resolution:
     parts, used = _choose(phrases, now)
     if not parts:
         return Resolution("none")
-    parts = amended(given, parts)
-    if _MORNING_THINGS.search(text):
-        parts["leaning"] = "am"
-    elif _EVENING_THINGS.search(text) and parts.get("hour") not in (10, 11):
-        parts["leaning"] = "pm"
+    parts = amended(given, parts).copy()
+    leaning = _leaning(text)
+    if leaning == "am" or (leaning and parts.get("hour") not in (10, 11)):
+        parts["leaning"] = leaning
     resolution = combine(parts, now)
     if resolution.status == "none":
         return replace(resolution, parts=parts)
@@ -110,6 +111,12 @@ def _resolve(text: str, phrases: list[Phrase], now: datetime, given: Parts) -> R
         resolution = Resolution("ambiguous", reason="which_day")
         parts = without(parts, DAY_KEYS)
     return replace(resolution, spans=tuple(sorted(p.span for p in used)), parts=parts)
+
+
+# Each time of a list asks about the same sentence.
+@lru_cache(maxsize=1)
+def _leaning(text: str) -> Literal["am", "pm"] | None:
+    return "am" if _MORNING_THINGS.search(text) else "pm" if _EVENING_THINGS.search(text) else None
 
 
 def reschedule(text: str, due: datetime | None, now: datetime) -> Resolution:
@@ -148,7 +155,7 @@ def _as_parts(at: datetime) -> Parts:
     )
 
 
-def _choose(phrases: list[Phrase], now: datetime) -> tuple[Parts, list[Phrase]]:
+def _choose(phrases: Sequence[Phrase], now: datetime) -> tuple[Parts, list[Phrase]]:
     """Builds one time from the phrases. Those it has no use for stay in the sentence."""
     used = [phrase for phrase in phrases if phrase.denied]
     stated = [phrase for phrase in phrases if not phrase.denied and not _is_history(phrase)]
@@ -182,7 +189,7 @@ def _is_history(phrase: Phrase) -> bool:
     return phrase.describes and "hour" not in parts and min(offsets) < 0
 
 
-def _without_background(phrases: list[Phrase], now: datetime) -> list[Phrase]:
+def _without_background(phrases: Sequence[Phrase], now: datetime) -> Sequence[Phrase]:
     """Drops what only sets the scene (周五的票, 现在) when another phrase gives the time."""
     if len(phrases) == 1:
         return phrases
@@ -198,7 +205,7 @@ def _without_background(phrases: list[Phrase], now: datetime) -> list[Phrase]:
     kept = [p for p in weighed if p.link == "correction" or not is_background(p)]
     if not any(names_day(p.parts) or p.reminds or "hour" in p.parts for p in kept):
         return phrases
-    return kept + rest
+    return [*kept, *rest]
 
 
 def _adds_to(parts: Parts, more: Parts) -> bool:

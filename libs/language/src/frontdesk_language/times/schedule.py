@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import date, datetime, timedelta
 
 from frontdesk_language.numerals import CHINESE_NUMBER, ENGLISH_NUMBER
+from frontdesk_language.sieve import Sieved
 from frontdesk_language.text import Span, blanked, normalise
 from frontdesk_language.times.bounds import DOSING, NamedDays, named_days
 from frontdesk_language.times.chinese import lengths as chinese
@@ -14,7 +15,7 @@ from frontdesk_language.times.english import lengths as english
 from frontdesk_language.times.from_visit import FromVisit, each_apart, from_visit
 from frontdesk_language.times.grammar import number
 from frontdesk_language.times.parts import Parts, Shift, amended, names_day, without
-from frontdesk_language.times.phrases import read_phrases
+from frontdesk_language.times.phrases import NEARBY, read_phrases
 from frontdesk_language.times.resolver import resolve_each
 from frontdesk_language.times.spread import as_weekly, days_included, hours_within
 from frontdesk_language.times.terms import NO_TERMS, Schedule, Terms
@@ -25,20 +26,20 @@ _LENGTH = f"(?P<length>{chinese.LENGTH}|\\b{english.LENGTH})"
 _TIMES_EN = rf"\b(?:(?P<word>once|twice|thrice)|(?P<m>\d+|{ENGLISH_NUMBER}) ?(?:times|x))"
 _WORDS = {"once": 1, "twice": 2, "thrice": 3, "bid": 2, "tid": 3, "qid": 4}
 
-_PER_DAY = re.compile(
+_PER_DAY = Sieved(
     rf"(?<!隔)[每一1][天日](?:要|提醒我?)?{_VERB}?{_N}{COUNTER}"
     rf"|{_TIMES_EN}(?: (?:a|per|each|every) day| daily)|\b(?P<latin>[btq]id)\b"
 )
-_PER_WEEK = re.compile(
+_PER_WEEK = Sieved(
     rf"(?<![隔十])[每一1]个?{WEEK}[要得就才只]?{_VERB}?{_N}{COUNTER}|{_TIMES_EN} (?:a"
     r"|per|each) week"
 )
-_DOSES = re.compile(
+_DOSES = Sieved(
     rf"(?:[一总]?共|连[续着]?|(?={DOSING}|提醒))(?:要|提醒我?)?{_VERB}?[够满]?{_N}"
     r"(?:[次针剂顿]|[回遍趟](?![^ ,.。;就])|个(?=早上|早晨|上午|中午|下午|晚上))"
     rf"|(?:for )?\b(?P<m>\d+|{ENGLISH_NUMBER}) (?:more )?(?:doses|times)(?: in (?:total|all))?"
 )
-_LASTS = re.compile(
+_LASTS = Sieved(
     r"(?P<firm>连[续着]?|持续|[一总]?共|为期|坚持|疗程[是为]?|接下来的?|未来|这)?"
     r"(?:先|只|要|再|提醒我?(?=.{1,3}天))*"
     rf"{_VERB}?[够满上个]?(?P<for>\bfor (?:the next |another |a total of )?)?{_LENGTH}"
@@ -53,7 +54,7 @@ _PRESCRIBED = re.compile(
 )
 _EACH_TIME = re.compile(rf"各(?:提醒我?|{DOSING})?[一1两2半]|\btake\b.*\b(?:morning|am) and\b")
 _TAKES = re.compile(r"\b(?:take|apply|use)\b")
-_MEALS = re.compile(
+_MEALS = Sieved(
     r"(?P<before>[饭餐]前|\bbefore (?:\w+ )?(?:meal|food|breakfast|lunch|dinner))"
     r"|(?P<bed>睡觉?前|\bbefore (?:bed|sleep)|\bbedtime)|[饭餐]后|[随三]餐"
     r"|\b(?:after|with) (?:\w+ )?(?:meal|food|breakfast|lunch|dinner)"
@@ -81,8 +82,8 @@ def read_schedule(
     also_on, included = days_included(text)
     text = blanked(text, included)
     (terms, spans), shared = _rates(text), Parts()
-    days = named_days(blanked(text, spans), now.date())
     rest = blanked(text, spans)
+    days = named_days(rest, now.date())
     visits = from_visit(rest)
     # 前一天 and 那天 mean a visit only when no day is named.
     days_apart = [day for day in days if not any(_is_part_of(day, v) for v in visits)]
@@ -112,8 +113,8 @@ def read_schedule(
     listed = listed or sum(len(p.parts.get("weekdays", ())) for p in phrases)
     taken = [phrase.span for phrase in phrases if "vague" not in phrase.parts]
     lengths = list(_lengths(rest, [*taken, *(d.span for d in days if "vague" not in d.parts)]))
+    has_start = any(day.role == "start" for day in days)
     for found in lengths:
-        has_start = any(day.role == "start" for day in days)
         is_marked = found["firm"] or found["row"] or found["verb"] or has_start
         is_for = found["for"] and (not has_day or _TAKES.search(text) or "next" in found["for"])
         if repeats or ((is_marked or is_for) and has_clock):
@@ -155,7 +156,8 @@ def read_schedule(
     if repeats and (weekends := _NO_WEEKENDS.search(text)):
         terms, spans = replace(terms, weekdays_off=(5, 6)), [*spans, weekends.span()]
     for phrase in phrases:
-        if "weekdays" in phrase.parts and (but := _BUT_NOT.search(text, 0, phrase.start)):
+        near = max(phrase.start - NEARBY, 0)
+        if "weekdays" in phrase.parts and (but := _BUT_NOT.search(text, near, phrase.start)):
             terms = replace(terms, weekdays_off=phrase.parts["weekdays"])
             spans.append((but.start(), phrase.end))
     resolutions = resolve_each(blanked(text, spans), now, given=given)
@@ -256,6 +258,7 @@ def _correction(first: re.Match[str], lengths: list[re.Match[str]]) -> re.Match[
 
 def _lengths(text: str, taken: Sequence[Span]) -> Iterator[re.Match[str]]:
     """咳了三天 and 三天的药 say nothing of a series."""
+    places = {place for span in taken for place in range(*span)}
     for found in _LASTS.finditer(text):
         start, end = found.span("length")
         is_aside = not found["row"] and (
@@ -263,9 +266,7 @@ def _lengths(text: str, taken: Sequence[Span]) -> Iterator[re.Match[str]]:
             or text.startswith(("了", "的", "岁", "前", "后", " old", " pregnant"), end)
             or (text[start:end] == "一天" and _A_RATE.match(text, end))
         )
-        is_taken = not _AHEAD.match(found[0]) and any(
-            _overlap((start, end), span) for span in taken
-        )
+        is_taken = not (_AHEAD.match(found[0]) or places.isdisjoint(range(start, end)))
         if not (is_aside or is_taken or _length(found["length"])[3]):
             yield found
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from frontdesk_language.text import Span
 from frontdesk_language.times.clocks import clock_readings
 from frontdesk_language.times.parts import CLOCK_KEYS, Parts, names_day, without
-from frontdesk_language.times.phrases import Phrase, read_phrases
+from frontdesk_language.times.phrases import NEARBY, Phrase, read_phrases
 
 _INCLUDED_AFTER = re.compile(
     r"(?:和?节假日)?(?:[也都]+(?:[要得]?(?:算上?|算在内|一样|照常|照样|提醒我?|[叫喊]我?)|[是要得吃]|别落下)"
@@ -28,7 +28,7 @@ def days_included(text: str) -> tuple[tuple[int, ...], list[Span]]:
             repeats, listed = repeats or "every" in parts, []
             continue
         listed = [*listed, phrase] if phrase.link == "also" else [phrase]
-        before = _INCLUDED_BEFORE.search(text, 0, listed[0].start)
+        before = _INCLUDED_BEFORE.search(text, max(listed[0].start - NEARBY, 0), listed[0].start)
         after = _INCLUDED_AFTER.match(text, phrase.end)
         if before or after:
             start = before.start() if before else listed[0].start

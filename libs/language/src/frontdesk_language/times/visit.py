@@ -110,7 +110,7 @@ def visit_days(text: str, now: datetime) -> VisitDays:
 
 def _phrases(text: str) -> list[Phrase]:
     """With the bare hour of "after 10", which in a booking can only be a time of day."""
-    phrases = read_phrases(text)
+    phrases = list(read_phrases(text))
     for bare in _BARE_HOUR.finditer(text):
         if not any(p.start < bare.end() and bare.start() < p.end for p in phrases):
             read = read_phrases(f"at {bare[1]} o'clock")

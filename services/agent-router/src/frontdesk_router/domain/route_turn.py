@@ -69,9 +69,8 @@ def route_turn(said: Situation, reader: ActReader) -> Route:
         return _route_act(reader.read_one(said.text), said, reader)
     if said.focus.asked_about and (meant := reader.settled(said.focus.asked_about, said.text)):
         return Route(meant.route, "focus", (meant,))
-    return route_acts(
-        reader.read(said.text, next(iter(skills_in_focus(said, reader)), None)), said, reader
-    )
+    in_focus = next(iter(skills_in_focus(said, reader)), None)
+    return route_acts(reader.read(said.text, in_focus, most=MAX_ACTS + 1), said, reader)
 
 
 def route_first_turn(text: str, checked: Checked, reader: ActReader) -> Route:

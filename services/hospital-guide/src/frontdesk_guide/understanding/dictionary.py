@@ -96,7 +96,9 @@ def read_words(*extra: Path) -> Words:
 
 def singular_tokens(text: str) -> list[Token]:
     return [
-        token._replace(text=token.text.removesuffix("s")) if len(token.text) > 3 else token
+        Token(token.text.removesuffix("s"), token.start, token.end)
+        if len(token.text) > 3
+        else token
         for token in tokenise(text)
     ]
 

@@ -1,6 +1,7 @@
 """The arguments of an act on stored notes: which ones, and what becomes of them."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 
@@ -39,6 +40,8 @@ _BARE_HOUR = re.compile(r"\s*\d\d?(?= instead| please|[ .!]*$)")
 _OF_TIME = re.compile(
     r"\d|[点时天周月号]|[之以][前后]|\b(?:before|after|when|until|hours?|days?)\b"
 )
+_OPENING = 80
+"""Characters that tell whether words begin with a time. A long text has many places to try."""
 
 
 def read_edits(kind: str, text: str, now: datetime) -> list[EditReading]:
@@ -262,8 +265,9 @@ def _new_value(text: str, now: datetime) -> tuple[int | None, bool]:
         puts = (found.end() for found in _PUTS.finditer(folded))
         marks = [(end, False) for end in puts if _starts_with_time(folded[end:], now)]
     # In 改日子了，挪到周五 only the second is followed by a value.
-    if timed_marks := [mark for mark in marks if _starts_with_time(folded[mark[0] :], now)]:
-        return timed_marks[0]
+    for mark in marks:
+        if _starts_with_time(folded[mark[0] :], now):
+            return mark
     if shift_in(text):
         first = words_of(text, "shift")[:1]
         if first and not text.isascii():
@@ -273,7 +277,7 @@ def _new_value(text: str, now: datetime) -> tuple[int | None, bool]:
 
 
 def _starts_with_time(words: str, now: datetime) -> bool:
-    spans = read_schedule(words, now, series=True).spans
+    spans = read_schedule(words[:_OPENING], now, series=True).spans
     return bool(_BARE_HOUR.match(words) or (spans and not unread(words[: spans[0][0]])))
 
 
@@ -309,7 +313,7 @@ def _unmarked(text: str, now: datetime) -> EditReading:
     return EditReading(edit, which, is_open or (adds and not has(text, "add")))
 
 
-def _given_up(text: str, phrases: list[Phrase]) -> list[Span]:
+def _given_up(text: str, phrases: Sequence[Phrase]) -> list[Span]:
     """The old times of 不用天天吃了，一三五就行. None, unless a new one follows."""
     refusing = [(a, b) for a, b in clause_spans(text) if has(text[a:b], "stop")]
     old = [p for p in phrases if p.denied]

@@ -1,8 +1,9 @@
 """The new notes in a sentence: a title and a schedule for each."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import pairwise
 
@@ -23,6 +24,7 @@ from frontdesk_language.times.parts import REPEAT_KEYS, is_countdown, names_day,
 from frontdesk_language.times.phrases import Phrase, read_phrases
 from frontdesk_language.times.resolver import shift_in
 from frontdesk_language.times.spread import as_weekly
+from frontdesk_language.times.terms import NO_TERMS
 from frontdesk_notes.understanding.leftovers import Leftover, leftover_in, unread_lead
 from frontdesk_notes.understanding.priority import priority_of, stated_priority
 from frontdesk_notes.understanding.records import (
@@ -88,7 +90,7 @@ class _Stretch:
     asks: bool
     declined: bool
     asides: tuple[Span, ...] = ()
-    of_visit: bool = False
+    clauses: list[str] = field(default_factory=list)
     is_period: bool = False
     """It has an hour, and a run of days of its own."""
 
@@ -111,7 +113,7 @@ def read_notes(
     """Every note asked for, in order. A later one takes its day from the one before."""
     rest = text
     for clause in background:
-        if read_schedule(clause, now, series=True).terms == Terms():
+        if read_schedule(clause, now, series=True).terms == NO_TERMS:
             rest = rest.replace(clause, "", 1)
     notes = _read(rest, now, dictated)
     return (
@@ -129,20 +131,22 @@ def _read(text: str, now: datetime, dictated: bool) -> tuple[NoteReading, ...]:
         for stretch, after in pairwise(every)
         if after.declined
     }
-    given, terms = _said_of_all(text, stretches[-1], now) if stretches[1:] else (Parts(), Terms())
+    given, terms = _said_of_all(text, stretches[-1], now) if stretches[1:] else (Parts(), NO_TERMS)
+    all_memo = is_memo(text) or (dictated and not has(text, "reminder"))
+    saves_only = asks_to_save_only(text)
     for stretch in stretches:
         words = text[stretch.start : stretch.end]
         asides = [(start - stretch.start, end - stretch.start) for start, end in stretch.asides]
         schedule = read_schedule(_less_quoted(blanked(words, asides)), now, given=given)
         if stretch.is_period and notes and notes[-1].when.repeat:  # 工作日七点，周末八点
             schedule = replace(schedule, times=as_weekly(schedule.times, ()))
-        if terms != Terms() and not any(names_day(parts) for parts in schedule.times):
+        if terms != NO_TERMS and not any(names_day(parts) for parts in schedule.times):
             schedule = replace(schedule, terms=schedule.terms.over(terms))
         if any("every" in parts for parts in schedule.times):
             schedule = _with_days_off(schedule, refusals.get(stretch.start, ""), now)
         note = reading_of("", schedule, now, stated_priority(words))
-        memo = is_memo(words) or is_memo(text) or (dictated and not has(text, "reminder"))
-        if (memo or asks_to_save_only(text)) and is_a_record(words, schedule, note.when, memo=memo):
+        memo = all_memo or is_memo(words)
+        if (memo or saves_only) and is_a_record(words, schedule, note.when, memo=memo):
             note = reading_of("", Schedule(), now, note.stated_priority)
         title = title_of(words, sorted([*note.schedule.spans, *asides]))
         if not is_real(title):
@@ -152,8 +156,9 @@ def _read(text: str, now: datetime, dictated: bool) -> tuple[NoteReading, ...]:
             left = unread_lead(title)
         if notes and notes[-1].when.repeat and any(map(is_countdown, schedule.times)):
             left = Leftover(words[slice(*schedule.spans[0])], True)  # it may count from each dose
-        note = replace(note, title=title, words=words)
-        notes.append(replace(note, unread=left.words, is_half_read=left.is_vital))
+        notes.append(
+            replace(note, title=title, words=words, unread=left.words, is_half_read=left.is_vital)
+        )
         given = carried_over(schedule.times[-1]) if schedule.times else Parts()
         if schedule.terms.first:
             terms = replace(terms, first=schedule.terms.first)
@@ -204,7 +209,7 @@ def _said_of_all(text: str, last: _Stretch, now: datetime) -> tuple[Parts, Terms
     shared = Parts()
     for parts in schedule.times[:1]:
         shared = without(parts, {*parts} - REPEAT_KEYS)
-    return shared, schedule.terms if has(words, "everything") else Terms()
+    return shared, schedule.terms if has(words, "everything") else NO_TERMS
 
 
 def _stretches(text: str, now: datetime) -> list[_Stretch]:
@@ -219,8 +224,9 @@ def _stretches(text: str, now: datetime) -> list[_Stretch]:
     is_fact &= not any("hour" in phrase.parts for phrase in phrases)
     stretches: list[_Stretch] = []
     asking: list[bool] = []
+    starts = [phrase.start for phrase in phrases]
     for (start, end), firm in clauses:
-        inside = [phrase for phrase in phrases if start <= phrase.start < end]
+        inside = phrases[bisect_left(starts, start) : bisect_left(starts, end)]
         words = folded[start:end]
         schedule = read_schedule(words, now, series=True)
         spans = {*schedule.spans, *((p.start - start, min(p.end, end) - start) for p in inside)}
@@ -237,7 +243,7 @@ def _stretches(text: str, now: datetime) -> list[_Stretch]:
             asks=bool(ASKING.search(words)),
             declined=(declines(words) and not (schedule.terms.weekdays_off or schedule.terms.ends))
             or (bool(stretches) and _lets_off(words, now)),
-            of_visit=read_schedule(words, now).terms.of_visit,
+            clauses=[words],
             is_period=_is_a_period(schedule),
         )
         if clause.asks or clause.declined or firm:
@@ -253,7 +259,7 @@ def _stretches(text: str, now: datetime) -> list[_Stretch]:
             last.titled |= clause.titled
             last.timed |= clause.timed
             last.asks |= clause.asks
-            last.of_visit |= clause.of_visit
+            last.clauses += clause.clauses
             last.is_period |= clause.is_period
     # In 我十点半睡，十点二十提醒我 the one request has an hour and no task: the rest is its task.
     if asking == [True] and stretches[-1].asks:
@@ -267,7 +273,7 @@ def _is_a_period(schedule: Schedule) -> bool:
     return bool(has_days) and any("hour" in parts for parts in times)
 
 
-def _is_a_half_day(phrases: list[Phrase]) -> bool:
+def _is_a_half_day(phrases: Sequence[Phrase]) -> bool:
     return bool(phrases) and all(phrase.parts.keys() == {"period"} for phrase in phrases)
 
 
@@ -298,7 +304,7 @@ def _starts_a_note(clause: _Stretch, last: _Stretch, firm: bool, text: str, now:
         return True
     if not (clause.titled and last.titled):
         return False
-    if firm or (clause.of_visit and last.of_visit and last.asks):
+    if firm or (last.asks and _is_of_visit(clause, now) and _is_of_visit(last, now)):
         return True
     if not (clause.asks and last.asks) and not (clause.timed and last.timed):
         return False
@@ -323,16 +329,23 @@ def _starts_a_note(clause: _Stretch, last: _Stretch, firm: bool, text: str, now:
     )
 
 
-def _breaks(folded: str, phrases: list[Phrase]) -> Iterator[tuple[int, int, bool]]:
+def _is_of_visit(stretch: _Stretch, now: datetime) -> bool:
+    return any(read_schedule(words, now).terms.of_visit for words in stretch.clauses)
+
+
+def _breaks(folded: str, phrases: Sequence[Phrase]) -> Iterator[tuple[int, int, bool]]:
     """Where a clause ends, where the next starts, and whether the break is firm."""
+    in_a_time = {place for phrase in phrases for place in range(*phrase.span)}
+    between_days = {
+        (one.end, two.start)
+        for one, two in pairwise(phrases)
+        if two.link == "also" and "hour" not in one.parts
+    }
     for found in _BREAK.finditer(folded):
-        lists_days = any(
-            (one.end, two.start) == found.span() and two.link == "also" and "hour" not in one.parts
-            for one, two in pairwise(phrases)
-        )
-        if not (lists_days or any(p.start <= found.start() < p.end for p in phrases)):
+        if found.span() not in between_days and found.start() not in in_a_time:
             yield found.start(), found.end(), bool(found["firm"])
     # Dictated Chinese has no commas, and each task follows its hour: 9点抽血下午3点取报告.
+    gaps = []
     for before, phrase in pairwise(phrases):
         is_later = "hour" in phrase.parts or phrase.parts.get("period") in ("afternoon", "evening")
         has_hours = "hour" in before.parts and is_later
@@ -341,17 +354,20 @@ def _breaks(folded: str, phrases: list[Phrase]) -> Iterator[tuple[int, int, bool
         if has_hours and not (
             is_quoted or is_parted or phrase.link or before.describes or phrase.describes
         ):
-            cut = before.end if _names_come_first(folded, phrases) else phrase.start
-            yield cut, cut, False
+            gaps.append((before.end, phrase.start))
+    names_come_first = gaps and _names_come_first(folded, phrases)
+    for end, start in gaps:
+        cut = end if names_come_first else start
+        yield cut, cut, False
 
 
-def _names_come_first(folded: str, phrases: list[Phrase]) -> bool:
+def _names_come_first(folded: str, phrases: Sequence[Phrase]) -> bool:
     """As in 钙片早上七点他汀晚上九点."""
     before, after = folded[: phrases[0].start], folded[phrases[-1].end :]
     return is_real(title_of(before)) and not is_real(title_of(after))
 
 
-def _clauses(folded: str, phrases: list[Phrase]) -> Iterator[tuple[Span, bool]]:
+def _clauses(folded: str, phrases: Sequence[Phrase]) -> Iterator[tuple[Span, bool]]:
     """Each clause, and whether a firm break came before it."""
     start, firm, found = 0, False, False
     for left, right, is_firm in sorted(_breaks(folded, phrases)):

@@ -3,6 +3,7 @@
 import re
 from datetime import datetime, timedelta
 
+from frontdesk_language.sieve import Sieved
 from frontdesk_language.text import normalise
 
 _SOON = timedelta(hours=48)
@@ -19,7 +20,7 @@ _IMPORTANT = re.compile(r"重要|要紧|务必|\b(?:important|critical)\b")
 _LABORIOUS = re.compile(r"[很挺太较]麻烦|费时|费事|耗时|\b(?:time-consuming|tedious)\b")
 
 _LABEL = "|".join(p.pattern for p in (_RELAXED, _MINOR, _URGENT, _IMPORTANT, _LABORIOUS))
-PRIORITY_WORDS = re.compile(
+PRIORITY_WORDS = Sieved(
     r"(?:(?:这个|这件?事)?(?:很|非常|特别|十分|比较)?"
     r"|\b(?:it's |it is |this is )?(?:very |really )?)"
     rf"(?:{_LABEL})(?:(?:且|又|但是?|也?很|,? (?:and|but) )(?:{_LABEL}))?(?:的事)?"

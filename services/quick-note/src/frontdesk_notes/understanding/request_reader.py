@@ -218,7 +218,8 @@ def _amendment(turn: Turn, act: Act, create: CreateNotes) -> EditNotes | None:
     """钙片中午也要提醒 and 钙片以后七点 are about the course of that name, if there is one."""
     text, notes = act.words, create.planned
     is_change = _changes(text, turn.now) or bool(corrected_word(text, turn.now))
-    if read_schedule(text, turn.now, series=True).is_empty and not (shift_in(text) or is_change):
+    schedule = read_schedule(text, turn.now, series=True)
+    if schedule.is_empty and not (shift_in(text) or is_change):
         return None
     asks, kind = bool(ASKING.search(normalise(text))), kind_by_words(text, turn.now)
     is_dated = any(names_day(parts) for note in notes for parts in note.schedule.times)
@@ -226,7 +227,7 @@ def _amendment(turn: Turn, act: Act, create: CreateNotes) -> EditNotes | None:
     if asks and not is_change and (is_new or not _amends(text, turn.now)):
         return None
     is_rate = any(note.schedule.terms.per_week for note in notes)
-    is_end = read_schedule(text, turn.now, series=True).terms.last
+    is_end = schedule.terms.last
     is_marked = kind or is_rate or is_end or has(text, "henceforth") or corrects_a_time(text)
     if not (asks or is_marked) and (is_dated or len(notes) > 1):
         return None

@@ -22,7 +22,7 @@ _BUT = re.compile(r"但是|不过|\b(?:but|and)(?= (?:move|change|stop|delete|ke
 def acting_clauses(text: str) -> list[Span]:
     """With no verb in any of them, they all count."""
     spans = clause_spans(text)
-    return [(a, b) for a, b in spans if has(text[a:b], *_ACTS)] or spans
+    return [(a, b) for a, b in spans if has(text[a:b], *_ACTS)] or list(spans)
 
 
 def what_stays(text: str) -> list[Span]:

@@ -75,6 +75,8 @@ _LINKING = re.compile(
 )
 """A piece between two cuts that holds only these is dropped."""
 _PIECE = re.compile(r"[^\0,。;!]+")
+_AFTER_A_COMMA = re.compile(r"([,，、])[ \0]*\0[ \0,，、]*")
+_IN_CHINESE = re.compile(r"(?<=[^\0-\x7f])\0+|\0+(?=[^\0-\x7f])")
 _TAIL = 60
 
 
@@ -128,6 +130,6 @@ def _unless_linking(piece: re.Match[str]) -> str:
 
 def _mend(title: str) -> str:
     """Closes the holes that cuts left."""
-    title = re.sub(r"([,，、])[ \0]*\0[ \0,，、]*", lambda m: m[1].replace(",", ", "), title)
-    title = re.sub(r"(?<=[^\0-\x7f])\0+|\0+(?=[^\0-\x7f])", "", title)
-    return re.sub(r" (?=,)", "", " ".join(title.replace(_CUT, " ").split()))
+    title = _AFTER_A_COMMA.sub(lambda found: found[1].replace(",", ", "), title)
+    title = _IN_CHINESE.sub("", title)
+    return " ".join(title.replace(_CUT, " ").split()).replace(" ,", ",")

@@ -33,7 +33,7 @@ def words_of(text: str, *tags: str) -> list[Word]:
 
 
 def has(text: str, *tags: str) -> bool:
-    return bool(words_of(text, *tags))
+    return not _tags(text).isdisjoint(tags)
 
 
 def unread(text: str, read: Iterable[Span] = ()) -> list[str]:
@@ -61,6 +61,11 @@ def _tagged(text: str) -> list[Word]:
         Word(found.meaning, tokens[found.start].start, tokens[found.end - 1].end)
         for found in scan(tokens, _phrases())
     ]
+
+
+@lru_cache(maxsize=32)
+def _tags(text: str) -> set[str]:
+    return {word.tag for word in _tagged(text)}
 
 
 @cache

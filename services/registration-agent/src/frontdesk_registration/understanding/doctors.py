@@ -38,12 +38,18 @@ class DoctorFinder:
         vocabulary: Vocabulary,
     ) -> None:
         self._typed, self._patients = text, [normalise(each).replace(" ", "") for each in patients]
-        self._tokens, self._words, self._times = tokens, words, times
+        self._tokens, self._words = tokens, words
         self._roster, self._vocabulary = roster, vocabulary
-        self._known = set(indexes([*words, *times]))
+        self._texts = [token.text for token in tokens]
+        self._starting = {word.start: word for word in words}
+        self._ending = {word.end: word for word in words}
+        self._across = {at: word for word in words for at in range(word.start + 1, word.end)}
+        self._inside_times = {at for time in times for at in range(time.start + 1, time.end)}
+        self._timed = set(indexes(times))
+        self._known = self._timed.union(indexes(words))
         # 谢 and 高 are surnames, but not inside 谢谢 or 副高.
         firm = (w for w in words if w.end - w.start > 1 or w.meaning is not Cue.FILLER)
-        self._taken = set(indexes([*firm, *times]))
+        self._taken = self._timed.union(indexes(firm))
 
     def find(self) -> list[Found[Word]]:
         """Each mention with the doctors it may mean: none, if nobody here is called so."""
@@ -68,10 +74,10 @@ class DoctorFinder:
 
     def _is_inside_a_word(self, name: Found[str]) -> bool:
         """下周一, and 高明 in 副高明天."""
-        words = (w for w in self._words if w.meaning is not Cue.FILLER)
-        if any(word.start < name.start < word.end for word in words):
+        word = self._across.get(name.start)
+        if word and word.meaning is not Cue.FILLER:
             return True
-        is_timed = any(time.start < name.start < time.end for time in self._times)
+        is_timed = name.start in self._inside_times
         return is_timed and self._text(name.start - 1, name.start) in "上下这本每个"
 
     def _is_meant(self, name: Found[str], title: Found[Word] | None) -> bool:
@@ -79,16 +85,14 @@ class DoctorFinder:
         start, end = name.start, name.end
         if name.meaning.isascii() and end - start > 1:
             return True
-        if any(word.end == start and word.meaning is Cue.DR for word in self._words):
+        if (before := self._ending.get(start)) and before.meaning is Cue.DR:
             return True
-        if not set(indexes(self._times)).isdisjoint(range(start, end)):
-            is_cut = any(time.start < end < time.end for time in self._times)
-            return not is_cut and bool(_ADDRESS.match(self._text(end, end + 2)))
+        if not self._timed.isdisjoint(range(start, end)):
+            return end not in self._inside_times and bool(_ADDRESS.match(self._text(end, end + 2)))
         if title:
             return True
-        is_word = any(
-            w.start < end < w.end or (w.start, w.end) == (start, end) for w in self._words
-        )
+        word = self._starting.get(start)
+        is_word = end in self._across or (word and word.end == end)
         describes = self._text(end, end + 1) == "的" and _ADDRESS.match(
             self._text(end + 1, end + 3)
         )
@@ -128,10 +132,10 @@ class DoctorFinder:
 
     def _misspelt(self) -> Iterator[Found[Word]]:
         """A name of three characters is told by its sound wherever it stands."""
-        for start, length in product(range(len(self._tokens)), (4, 3, 2, 1)):
-            end, typed = start + length, self._text(start, start + length)
+        for start, end in self._sounding_like_names():
+            length, typed = end - start, self._text(start, end)
             is_pinyin = typed.isascii() and self._is_free(start, end)
-            if end > len(self._tokens) or not (is_pinyin or length > _LONGEST_AMBIGUOUS):
+            if not (is_pinyin or length > _LONGEST_AMBIGUOUS):
                 continue
             doctors = tuple(
                 doctor
@@ -145,11 +149,22 @@ class DoctorFinder:
                 title = self._title_at(end)
                 yield _mention(doctors, start, title.end if title else end)
 
+    def _sounding_like_names(self) -> Iterator[tuple[int, int]]:
+        """From left to right, and at each place the longest first."""
+        for start in range(count := len(self._tokens)):
+            end = start
+            while end < min(start + 4, count) and self._roster.begins_a_name(
+                self._sound(start, end + 1)
+            ):
+                end += 1
+            yield from ((start, each) for each in range(end, start, -1))
+
     def _bare(self) -> Iterator[Found[Word]]:
         """A name with no title fills the space between known words: 挂书衡的, 赵大海哪天出诊."""
-        for start, length in product(range(len(self._tokens)), (4, 3, 2)):
+        free = (index for index in range(len(self._tokens)) if index not in self._taken)
+        for start, length in product([at for at in free if self._is_edge(at - 1)], (4, 3, 2)):
             end = start + length
-            is_apart = self._is_edge(start - 1) and self._is_edge(end) and self._is_free(start, end)
+            is_apart = self._is_edge(end) and self._is_free(start, end)
             if not is_apart or self._known.issuperset(range(start, end)):
                 continue
             is_framed = self._is_framed(start, end)
@@ -169,10 +184,10 @@ class DoctorFinder:
         after = self._text(end, end + 2)
         if self._text(start - 1, start) in _BEFORE_A_NAME or after in ("的号", "有号"):
             return True
-        follows_clinic = any(w.end == start and _is_clinic(w) for w in self._words)
+        follows_clinic = start in self._ending and _is_clinic(self._ending[start])
         if follows_clinic and end - start > _LONGEST_AMBIGUOUS and after[:1] in "的,.":
             return True
-        return any(word.start == end and _is_about_doctor(word) for word in self._words)
+        return end in self._starting and _is_about_doctor(self._starting[end])
 
     def _ends_a_name(self, start: int, end: int) -> bool:
         """挂康复科 and 挂方便门诊 name clinics, and 找王吧 ends in no given name."""
@@ -183,8 +198,8 @@ class DoctorFinder:
     def _is_patient(self, mention: Found[Word]) -> bool:
         """给建国挂, and a name on the account, unless a title makes it a doctor's."""
         start, end = mention.start, mention.end
-        marks = (w for w in self._words if w.meaning is Cue.DR or self._is_title(w))
-        if any(start <= word.start <= end for word in marks):
+        words = filter(None, map(self._starting.get, range(start, end + 1)))
+        if any(word.meaning is Cue.DR or self._is_title(word) for word in words):
             return False
         typed = self._text(start, end)
         is_served = self._text(start - 1, start) in _BEFORE_A_PATIENT
@@ -192,8 +207,12 @@ class DoctorFinder:
 
     def _title_at(self, index: int) -> Found[Word] | None:
         """A title straight after a name is a courtesy, but 专家号 is a wish."""
-        titles = (word for word in self._words if word.start == index and self._is_title(word))
-        return next((word for word in titles if self._text(index, word.end) != "专家"), None)
+        word = self._starting.get(index)
+        return (
+            word
+            if word and self._is_title(word) and self._text(index, word.end) != "专家"
+            else None
+        )
 
     def _by_sound(self, start: int, end: int) -> tuple[str, ...]:
         typed = self._text(start, end)
@@ -225,7 +244,7 @@ class DoctorFinder:
         return is_named and is_han_name and is_own and not self._is_medical(start, end)
 
     def _is_time(self, start: int, end: int) -> bool:
-        return set(indexes(self._times)).issuperset(range(start, end))
+        return self._timed.issuperset(range(start, end))
 
     def _is_medical(self, start: int, end: int) -> bool:
         """Whether a symptom, a drug or a part of the body overlaps these tokens."""
@@ -248,10 +267,10 @@ class DoctorFinder:
         return is_outside or index in self._known or not self._tokens[index].text.isalpha()
 
     def _text(self, start: int, end: int) -> str:
-        return "".join(token.text for token in self._tokens[max(start, 0) : end])
+        return "".join(self._texts[max(start, 0) : end])
 
     def _sound(self, start: int, end: int) -> str:
-        return heard([token.text for token in self._tokens[start:end]])
+        return heard(self._texts[start:end])
 
 
 def _mention(doctors: tuple[str, ...], start: int, end: int, is_whole: bool = True) -> Found[Word]:

@@ -1,6 +1,8 @@
 """Times that a reason rules out, in words that no dictionary lists: 上午我脱不了身."""
 
 import re
+from bisect import bisect_left
+from operator import attrgetter
 
 from frontdesk_language.phrases import Found
 
@@ -30,7 +32,8 @@ def is_hindered(sentence: Sentence, time: Found[object]) -> bool:
         return False
     if _UNABLE_IN_ENGLISH.search(sentence.quote(Found(None, clause.start, time.end)).lower()):
         return not any(clause.start <= each.start < time.start for each in sentence.times)
-    others = [each.start for each in sentence.times if each.start >= time.end]
+    following = bisect_left(sentence.times, time.end, key=attrgetter("start"))
+    others = [each.start for each in sentence.times[following : following + 1]]
     rest = range(time.end, min([clause.stop, *others]))
     names_wish = any(isinstance(sentence.meaning_at(index), Value) for index in rest)
     if not rest or names_wish or sentence.has(Cue.ASKS, Cue.FREE, Cue.TO, within=rest):

@@ -1,7 +1,6 @@
 """The words that no reader took. Those that ask for something must not be dropped in silence."""
 
 from collections.abc import Collection
-from itertools import groupby
 
 from frontdesk_language.phrases import Found
 from frontdesk_language.text import Span, normalise
@@ -11,20 +10,20 @@ from .sentence import Sentence
 from .terms import Cue
 
 _LONGEST_QUOTE = 12
+_UNKNOWN = (None, Cue.UNRELATED)
 _OF_TIME = frozenset({*"天周点半早晚前后午晌钟", "hour", "hours", "day", "days", "week", "minutes"})
 
 
 def unread_runs(sentence: Sentence, taken: Collection[int]) -> list[Found[None]]:
     """The stretches of unknown words outside the background."""
 
-    def is_unread(index: int) -> bool:
-        is_known = sentence.meaning_at(index) not in (None, Cue.UNRELATED) or index in taken
-        return sentence.tokens[index].text.isalnum() and not (
-            is_known or index in sentence.background
-        )
-
-    runs = (list(run) for unread, run in groupby(range(len(sentence.tokens)), is_unread) if unread)
-    return [Found(None, run[0], run[-1] + 1) for run in runs]
+    runs: list[Found[None]] = []
+    for index, token in enumerate(sentence.tokens):
+        is_unknown = sentence.meaning_at(index) in _UNKNOWN and token.text.isalnum()
+        if is_unknown and index not in taken and index not in sentence.background:
+            start = runs.pop().start if runs and runs[-1].end == index else index
+            runs.append(Found(None, start, index + 1))
+    return runs
 
 
 def unread_wishes(

@@ -110,4 +110,4 @@ def as_named_here(word: Found[Word], tokens: list[Token], clinics: ClinicMap) ->
     name = value.options[0]
     if value.implied:
         name = clinics.narrowed(name, tokens[word.start : word.end])
-    return word._replace(meaning=replace(value, options=(clinics.own_name(name),)))
+    return Found(replace(value, options=(clinics.own_name(name),)), word.start, word.end)

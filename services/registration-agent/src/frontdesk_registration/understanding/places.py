@@ -12,6 +12,8 @@ def indexes(found: Iterable[Found[object]]) -> Iterator[int]:
 
 
 def overlay(words: list[Found[Word]], over: list[Found[Word]]) -> list[Found[Word]]:
+    if not over:
+        return words
     taken = set(indexes(over))
-    kept = [word for word in words if taken.isdisjoint(indexes([word]))]
+    kept = [word for word in words if taken.isdisjoint(range(word.start, word.end))]
     return sorted(kept + over, key=lambda word: word.start)

@@ -1,8 +1,10 @@
 """The arguments of one act. The router has read its kind and mood."""
 
+from bisect import bisect_left
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import TypeVar
 
 from frontdesk_events.acts import Act
 from frontdesk_language import answers
@@ -31,6 +33,8 @@ from .terms import Cue, Field, Relation, Topic, Value, Word
 from .triage import Complaint
 from .vocabulary import Vocabulary, load
 from .when import When, is_refused, read_when
+
+T = TypeVar("T")
 
 _ABOUT_A_VISIT = ("cancel", "cancel_visit", "list_visits", "undo")
 _NO_NAMES = Names()
@@ -110,17 +114,17 @@ def read(
     patients = [person for person in patients if person.meaning.is_served] or patients
     departments = _departments(sentence)
     complaint = vocabulary.triage.read(
-        sentence.without(person for person in people if person not in patients),
+        sentence.without(_less(people, patients)),
         named=departments[-1].meaning.options[0] if departments else None,
         skip=[sentence.span(value) for value in values],
         ages=_ages(_patient(patients), names),
     )
     symptoms = {index for span in complaint.spans for index in sentence.token_range(span)}
 
-    times = [time for time in sentence.times if not _is_history(sentence, time, symptoms)]
+    times = _without_history(sentence, symptoms)
     old = times_to_leave(sentence, times) if act.kind in CHANGES else []
-    aside = [time for time in times if time not in old and _is_aside(sentence, time)]
-    wished = [t for t in times if t not in aside and (t not in old or is_refused(sentence, t))]
+    aside = _asides(sentence, _less(times, old))
+    wished = _less(times, [*aside, *(time for time in old if not is_refused(sentence, time))])
     said = read_constraints(sentence, read_when(sentence, wished), refuses, names.staff)
     if act.kind in _ABOUT_A_VISIT:
         old = times_to_cancel(sentence, times)
@@ -239,23 +243,35 @@ def _ages(who: Person | None, names: Names) -> list[int]:
     return [] if None in ages else [age for age in ages if age is not None]
 
 
-def _is_history(sentence: Sentence, time: Found[Mention], symptoms: Collection[int]) -> bool:
+def _less(found: list[Found[T]], others: list[Found[T]]) -> list[Found[T]]:
+    dropped = set(others)
+    return [each for each in found if not dropped or each not in dropped]
+
+
+def _without_history(sentence: Sentence, symptoms: Collection[int]) -> list[Found[Mention]]:
     """晚上咳嗽 and 今天早上开始肚子疼 tell when the complaint shows."""
-    days = time.meaning.days
-    if days.first not in (None, sentence.today):
-        return False
-    for index in range(time.end, sentence.clause_of(time.start).stop):
-        if index in symptoms:
-            return True
-        if sentence.meaning_at(index) is Cue.BOOK or _is_name(sentence.meaning_at(index)):
+    if not symptoms:
+        return sentence.times
+    meanings = enumerate(map(sentence.meaning_at, range(len(sentence.tokens))))
+    telling = [at for at, each in meanings if at in symptoms or each is Cue.BOOK or _is_name(each)]
+
+    def is_history(time: Found[Mention]) -> bool:
+        days = time.meaning.days
+        if days.first not in (None, sentence.today):
             return False
-    is_nightly = time.meaning.period in ("evening", "night") and not days.first
-    return bool(symptoms) and (is_nightly or days.problem == "past")
+        place = bisect_left(telling, time.end)
+        if place < len(telling) and telling[place] < sentence.clause_of(time.start).stop:
+            return telling[place] in symptoms
+        is_nightly = time.meaning.period in ("evening", "night") and not days.first
+        return is_nightly or days.problem == "past"
+
+    return [time for time in sentence.times if not is_history(time)]
 
 
-def _is_aside(sentence: Sentence, time: Found[Mention]) -> bool:
+def _asides(sentence: Sentence, times: list[Found[Mention]]) -> list[Found[Mention]]:
     """The background asks for no time, though it may rule one out or precede 那之后."""
-    is_referred_to = sentence.has(Cue.AFTERWARDS) or any(
-        word.meaning in (Cue.THAT_DAY, Relation.SAME_DAY) for word in sentence.said(object)
-    )
-    return time.start in sentence.background and not (is_refused(sentence, time) or is_referred_to)
+    aside = [t for t in times if t.start in sentence.background and not is_refused(sentence, t)]
+    if not aside or sentence.has(Cue.AFTERWARDS):
+        return []
+    said = (word.meaning for word in sentence.said(object))
+    return [] if any(each in (Cue.THAT_DAY, Relation.SAME_DAY) for each in said) else aside

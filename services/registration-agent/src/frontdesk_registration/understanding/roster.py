@@ -1,8 +1,9 @@
 """A hospital's doctors under every form of their names."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 from frontdesk_language.phrases import Phrases, tokenise
@@ -29,6 +30,11 @@ class Roster:
                 self.written.add(form, "".join(parts))
                 self.whole["".join(parts)] += (doctor,)
             self._add_parts(doctor, parts)
+        self._sounds = sorted(self.sound)
+
+    def begins_a_name(self, sound: str) -> bool:
+        place = bisect_left(self._sounds, sound)
+        return place < len(self._sounds) and self._sounds[place].startswith(sound)
 
     def _add_parts(self, doctor: str, parts: Sequence[str]) -> None:
         if not (parts and all(map(is_han, parts))):
@@ -42,7 +48,7 @@ class Roster:
         orders = (
             order for each in sounds_of(parts[0]) for order in ([each, *given], [*given, each])
         )
-        for sound in set(map(_slurred, orders)):
+        for sound in {_slurred("".join(order)) for order in orders}:
             self.sound[sound] += (doctor,)
         if len(parts) > 2:
             self.given["".join(parts[-2:])] += (doctor,)
@@ -55,8 +61,8 @@ def roster_of(doctors: tuple[str, ...]) -> Roster:
 
 
 def heard(parts: Sequence[str]) -> str:
-    return _slurred(map(sound_of, parts))
+    return _slurred("".join(map(sound_of, parts)))
 
 
-def _slurred(syllables: Iterable[str]) -> str:
-    return _SLURRED.sub("", "".join(syllables))
+def _slurred(sound: str) -> str:
+    return _SLURRED.sub("", sound)

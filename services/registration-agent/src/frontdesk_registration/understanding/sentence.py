@@ -1,12 +1,12 @@
 """A sentence cut into known words, which every reader in this package shares."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import partial
+from functools import cached_property, partial
 from operator import attrgetter
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from frontdesk_events.acts import Act
 from frontdesk_language.clauses import clause_spans
@@ -56,12 +56,14 @@ class Sentence:
         correct = partial(_corrected, spelling, vocabulary.people, names.patients)
         self.text, self.today = correct(act.words), now.date()
         self.tokens = tokenise(self.text)
+        self._starts = [token.start for token in self.tokens]
         in_name = set(indexes(vocabulary.people.names_served(self.tokens, names.patients)))
         # Other readers see a blank where the patient's name stands.
         tokens = [
             Token("*", t.start, t.end) if i in in_name else t for i, t in enumerate(self.tokens)
         ]
         self.clauses = [self.token_range(span) for span in clause_spans(self.text)]
+        self._clause_at = {index: clause for clause in reversed(self.clauses) for index in clause}
         proper = proper_names(names.campuses, names.clinics)
         words = scan(tokens, vocabulary.words, proper)
         words = overlay(words, framed_departments(tokens, words, vocabulary))
@@ -81,9 +83,15 @@ class Sentence:
         self.times = [time for time in times if in_name.isdisjoint(indexes([time]))]
         words = _with_sexes(tokens, words)
         timed = set(indexes(self.times))
-        self.words = [word for word in words if not timed.issuperset(indexes([word]))]
+        self.words = [word for word in words if not timed.issuperset(range(word.start, word.end))]
+        self._cues: dict[Cue, list[int]] = {}
+        for word in self.words:
+            if isinstance(word.meaning, Cue):
+                self._cues.setdefault(word.meaning, []).append(word.start)
         everything: list[Found[object]] = [*self.words, *self.times, *self.ordinals]
-        self._meanings = {index: item.meaning for item in everything for index in indexes([item])}
+        self._meanings = {
+            at: meaning for meaning, start, end in everything for at in range(start, end)
+        }
         explains = (
             self.token_range((start, start + len(clause)))
             for clause in map(correct, act.background)
@@ -93,6 +101,7 @@ class Sentence:
         self.other_visit = self._other_visit(is_change=act.kind in CHANGES)
         """The department of a visit that is only referred to: 跟眼科同一天."""
         self.background.update(indexes([self.other_visit] if self.other_visit else []))
+        self._said = [word for word in self.words if word.start not in self.background]
 
     @property
     def gist(self) -> str:
@@ -101,7 +110,7 @@ class Sentence:
 
     def token_range(self, span: Span) -> range:
         """The tokens that begin within a span of the text."""
-        return range(*(bisect_left(self.tokens, edge, key=attrgetter("start")) for edge in span))
+        return range(bisect_left(self._starts, span[0]), bisect_left(self._starts, span[1]))
 
     def span(self, found: Found[object]) -> Span:
         return self.tokens[found.start].start, self.tokens[found.end - 1].end
@@ -120,21 +129,22 @@ class Sentence:
         return self._meanings.get(index)
 
     def clause_of(self, index: int) -> range:
-        return next((clause for clause in self.clauses if index in clause), range(0))
+        return self._clause_at.get(index, range(0))
 
     def said(self, kind: type[T]) -> list[Found[T]]:
         """The words of this kind, outside the background."""
-        return [
-            Found(word.meaning, word.start, word.end)
-            for word in self.words
-            if isinstance(word.meaning, kind) and word.start not in self.background
-        ]
+        return cast("list[Found[T]]", [w for w in self._said if isinstance(w.meaning, kind)])
 
     def has(self, *cues: Cue, within: range | None = None) -> bool:
         """Whether one of the cues occurs, in the background or not."""
-        return any(w.meaning in cues and (within is None or w.start in within) for w in self.words)
+        for starts in filter(None, map(self._cues.get, cues)):
+            if within is None or bisect_left(starts, within.start) < bisect_left(
+                starts, within.stop
+            ):
+                return True
+        return False
 
-    @property
+    @cached_property
     def departments(self) -> list[Found[Value]]:
         return [
             Found(word.meaning, word.start, word.end)
@@ -157,16 +167,20 @@ class Sentence:
         if self.meaning_at(after) is not Cue.NOT:
             return self.meaning_at(after) is Cue.KEEP
         # English "no" after a value is a correction, which the next value makes by itself.
-        end = next(word.end for word in self.words if word.end > after)
+        end = self.words[bisect_right(self.words, after, key=attrgetter("end"))].end
         return not self.tokens[after].text.isascii() and self._next(end) < 0
 
     def spares(self, found: Found[object]) -> bool:
         """Of a visit to cancel: 不是眼科 spares it, where "I don't need ENT" gives it up."""
         beside = (self._next(found.start - 1, step=-1), self._next(found.end))
-        denials = (w for w in self.words if w.meaning is Cue.NOT and {*indexes([w])} & {*beside})
+        denials = (w for w in map(self._word_at, beside) if w and w.meaning is Cue.NOT)
         is_unwanted = any(self.tokens[index].text in _WANTING for index in indexes(denials))
         is_kept = self.meaning_at(beside[1]) is Cue.KEEP
         return self.excepts(found) and (is_kept or not is_unwanted)
+
+    def _word_at(self, index: int) -> Found[Word] | None:
+        place = bisect_right(self.words, index, key=attrgetter("start")) - 1
+        return self.words[place] if place >= 0 and index < self.words[place].end else None
 
     def _gives_time(self, clause: range) -> bool:
         """我周五休息 explains, and also says when."""

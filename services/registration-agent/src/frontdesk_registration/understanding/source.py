@@ -21,7 +21,7 @@ def times_to_cancel(sentence: Sentence, times: list[Found[Mention]]) -> list[Fou
 def times_to_leave(sentence: Sentence, times: list[Found[Mention]]) -> list[Found[Mention]]:
     """周二的改到周四, 周二去不了了, and 我约了周二."""
     pivots = (w.start for w in sentence.said(object) if _is_pivot(w.meaning))
-    ends = [index for index in pivots if any(time.start < index for time in times)]
+    ends = [index for index in pivots if times and times[0].start < index]
     is_first_change = not any(
         word.meaning is Cue.TO and word.end <= times[0].start and not sentence.quote(word).isascii()
         for word in sentence.words

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
+from functools import lru_cache
+from itertools import pairwise
 from typing import Literal
 
 from frontdesk_events.tasks import TimeRange
@@ -55,12 +57,13 @@ def read_when(sentence: Sentence, times: Sequence[Found[Mention]], *, as_wish: b
     """Later times correct earlier ones. Unless read `as_wish`, 周二去不了 names the Tuesday."""
     when, refused = When(), []
     is_afterwards = sentence.has(Cue.AFTERWARDS)
+    days = {day.end: day for day in times if day.meaning.days.first}
     for found in times:
         mention = found.meaning
         if when.first and sentence.quote(found).startswith(_THOSE_DAYS):
             continue
         if as_wish and is_refused(sentence, found):
-            if any(_is_day_of(day, found) for day in times):
+            if found.start in days and _is_day_of(days[found.start], found):
                 continue  # 周四白天不行 rules out that day, and no hours of the others.
             if mention.bound not in _OPPOSITE:
                 refused.append(mention)
@@ -75,13 +78,20 @@ def read_when(sentence: Sentence, times: Sequence[Found[Mention]], *, as_wish: b
 
 
 def is_refused(sentence: Sentence, found: Found[Mention]) -> bool:
+    return found in _refused_times(sentence)
+
+
+@lru_cache(maxsize=1)
+def _refused_times(sentence: Sentence) -> set[Found[Mention]]:
     """除了周二周三 and 周二和周三不行 turn down both days."""
     times = sentence.times
-    first = last = times.index(found)
-    while first and _is_listed(sentence, first):
-        first -= 1
-    while last + 1 < len(times) and _is_listed(sentence, last + 1):
-        last += 1
+    openings = [at for at in range(len(times)) if not (at and _is_listed(sentence, at))]
+    lists = pairwise([*openings, len(times)])
+    return {time for a, b in lists if _refuses_all(sentence, a, b - 1) for time in times[a:b]}
+
+
+def _refuses_all(sentence: Sentence, first: int, last: int) -> bool:
+    times = sentence.times
     denied = times[first].meaning.denied or times[last].meaning.denied
     while first and _is_day_of(times[first - 1], times[first]):
         first -= 1

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -54,13 +55,16 @@ class Skill(Data):
     def after_starter(self, text: str) -> str | None:
         """What follows a starter, as the person typed it; None if the text opens with none."""
         text = text.lstrip()
-        for starter in sorted(self.starters, key=len, reverse=True):
-            head, rest = text[: len(starter)], text[len(starter) :]
-            if normalise(head) == normalise(starter):
-                joint = normalise(head[-1:] + rest[:1])
-                if not (len(joint) == 2 and joint.isascii() and joint.isalpha()):
-                    return rest.lstrip(_AFTER_A_STARTER)
+        folded = normalise(text)
+        for starter in filter(folded.startswith, self._folded_starters):
+            joint = folded[len(starter) - 1 : len(starter) + 1]
+            if not (len(joint) == 2 and joint.isascii() and joint.isalpha()):
+                return text[len(starter) :].lstrip(_AFTER_A_STARTER)
         return None
+
+    @cached_property
+    def _folded_starters(self) -> list[str]:
+        return sorted(map(normalise, self.starters), key=len, reverse=True)
 
 
 class OwnKinds(Data):

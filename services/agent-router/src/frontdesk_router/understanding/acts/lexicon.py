@@ -49,6 +49,7 @@ class Tagged:
     tokens: list[str]
     words: list[Word]
     cues: list[Cue]
+    tags: set[str | None]
 
     def having(self, *tags: str) -> list[Word]:
         return [word for word in self.words if word.tag in tags]
@@ -108,10 +109,10 @@ class Lexicon:
             known[start] = Word(folded[start:end], found.meaning, start, end)
         plain = [_plain(token.text) for token in tokens]
         words: list[Word] = []
-        for said, (_, start, end) in zip(plain, tokens, strict=True):
-            if not words or start >= words[-1].end:
-                words.append(known.get(start) or Word(said, None, start, end))
-        return Tagged(plain, words, cues)
+        for said, token in zip(plain, tokens, strict=True):
+            if not words or token.start >= words[-1].end:
+                words.append(known.get(token.start) or Word(said, None, token.start, token.end))
+        return Tagged(plain, words, cues, {word.tag for word in words})
 
 
 def day_alone(phrase: str) -> str | None:

@@ -1,6 +1,6 @@
 """Stretches of a turn, cut wherever another wish might begin."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise, takewhile
@@ -59,7 +59,7 @@ class Part:
         return self.language.kinds.named[self.guess.kind]
 
     def has(self, *tags: str) -> bool:
-        return bool(self.tagged.having(*tags))
+        return not self.tagged.tags.isdisjoint(tags)
 
     def named(self, *tags: str) -> set[str]:
         return {word.text for word in self.tagged.having(*tags)}
@@ -112,7 +112,7 @@ class Part:
         )
 
 
-def fine_clauses(text: str, lexicon: Lexicon) -> list[Span]:
+def fine_clauses(text: str, lexicon: Lexicon) -> Sequence[Span]:
     """Cut at punctuation, at connectives, and where a request begins with neither."""
     tagged = lexicon.tag(text)
     openings = {cue.start for cue in tagged.cues if cue.opens}

@@ -30,13 +30,15 @@ class ActReader:
         )
         self.language = Language(self.kinds, sources.lexicon, self._guesser)
 
-    def read(self, text: str, in_focus: str | None = None) -> list[Act]:
+    def read(self, text: str, in_focus: str | None = None, *, most: int | None = None) -> list[Act]:
         """One act or more, in order. `in_focus` is the skill that a bare answer would be for."""
         acts: list[Act] = []
         for wish in split_wishes(visible(text).strip(), self.language, in_focus):
             for act in one_for_each(self.read_one(wish), self.language):
                 whole = completed(act, acts[-1], self.language) if acts else act
                 acts.append(whole.but(index=len(acts)))
+                if len(acts) == most:
+                    return acts
         return acts
 
     def read_one(self, words: str) -> Act:

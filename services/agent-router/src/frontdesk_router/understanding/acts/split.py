@@ -14,22 +14,18 @@ _ENOUGH = 120
 """Characters that tell what a wish is. Weighing all of a long one at every clause is slow."""
 
 
-def split_wishes(text: str, language: Language, in_focus: str | None) -> list[str]:
+def split_wishes(text: str, language: Language, in_focus: str | None) -> Iterator[str]:
     """`in_focus` is the skill that a bare answer at the start would be for."""
-    starts = [0]
-    runs = list(_runs(text, language))
-    for (_, earlier_end), (start, end) in pairwise(runs):
-        earlier = Part(text[starts[-1] : min(earlier_end, starts[-1] + _ENOUGH)], language)
+    begins = 0
+    for (_, earlier_end), (start, end) in pairwise(_runs(text, language)):
+        earlier = Part(text[begins : min(earlier_end, begins + _ENOUGH)], language)
         later = Part(text[start:end], language)
         gap = text[earlier_end:start]
         is_new_sentence = _stops(gap) and _are_for_two_skills(earlier, later)
         if is_new_sentence or _is_separate(earlier, later, in_focus, pauses=bool(gap.strip())):
-            starts.append(start)
-    ends = {start: end for (_, end), (start, _) in pairwise(runs)}
-    spans = [
-        (start, ends.get(following, len(text))) for start, following in pairwise([*starts, -1])
-    ]
-    return [text[start:end] for start, end in spans]
+            yield text[begins:earlier_end]
+            begins = start
+    yield text[begins:]
 
 
 def _runs(text: str, language: Language) -> Iterator[Span]:

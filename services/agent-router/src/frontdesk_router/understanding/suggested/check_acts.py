@@ -32,7 +32,7 @@ def check_acts(
     wishes = [each for each in proposed if each.kind not in _ASKS_NOTHING] or proposed[:1]
     if not wishes:
         return []
-    builtin = split_wishes(text, language, setting.in_focus)
+    builtin = list(split_wishes(text, language, setting.in_focus))
     spans = stretches([each.words for each in wishes], text, builtin)
     known = {wish.strip(_MARKS) for wish in builtin}
     cuts = [True, *(_is_a_break(text, *pair, language) for pair in pairwise(spans)), True]
@@ -103,7 +103,7 @@ def _is_borne_out(act: Act, setting: Setting, language: Language) -> bool:
     # Of the desk's own answers, only a call to staff does anything.
     if language.kinds.owners[act.kind] == CHAT and act.kind != "ask_person":
         return True
-    if len(split_wishes(act.words, language, setting.in_focus)) > 1:
+    if len(list(split_wishes(act.words, language, setting.in_focus))) > 1:
         return False
     words = without_background(act.words, background_of(act.words, language))
     alike = _alike(act, setting, language)

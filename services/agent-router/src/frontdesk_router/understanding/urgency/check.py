@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from frontdesk_language.classifier import Classifier
 from frontdesk_language.text import Span, normalise, visible, without_spans
@@ -43,8 +44,10 @@ class Urgency:
         self._features = features
         self._rules = rules
         self._classifier = classifier
+        # A turn that raises an alarm is assessed again beside the stored one.
+        self.assess = lru_cache(maxsize=4)(self._assess)
 
-    def assess(self, text: str) -> Assessment:
+    def _assess(self, text: str) -> Assessment:
         found = CALM
         # Correcting by sound may also spoil a sign, so the words as typed count too.
         for words in dict.fromkeys((text, self._rules.spelling.correct(text))):
