@@ -65,3 +65,24 @@ async def test_turns_that_kafka_drops_unread_are_answered_once(stack, terminal, 
     assert [len((await each.get("/agent/notes"))["notes"]) for each in patients] == [1, 1, 1]
     assert await eventually(none_is_kept)
     assert f"lost events again on {topics.QUICK_NOTE}" in stack.log("outbox-relay")
+
+
+async def test_a_booking_leaves_no_timer_with_nothing_to_do(terminal, database):
+    patient = terminal()
+    timers = "SELECT count(*) FROM commands.outbox WHERE due_at IS NOT NULL AND key = $1"
+    conversation_id = (await patient.reach_summary()).result["conversationId"]
+    while_held = await database.fetchval(timers, conversation_id)
+
+    await patient.say("确认")
+
+    assert (while_held, await database.fetchval(timers, conversation_id)) == (1, 0)
+
+
+async def test_a_tap_reaches_its_skill_without_the_router(stack, terminal):
+    patient = terminal()
+    await patient.say("你好")
+
+    async with stack.paused("agent-router"):
+        listed = await patient.tap({"type": "LIST_APPOINTMENTS"})
+
+    assert listed.result["route"] == "registration"

@@ -50,7 +50,7 @@ class Event(Model):
 
     TOPIC: ClassVar[str]
     CONTENT_TYPE: ClassVar[str | None] = None
-    # One that is not leaves with the next that is, or within a second.
+    # One that is not wakes no relay, and leaves within a second.
     URGENT: ClassVar[bool] = True
 
     @classmethod

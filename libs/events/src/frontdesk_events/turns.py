@@ -1,7 +1,7 @@
 """A turn on its way from the gateway, through the router, to a skill."""
 
 from datetime import timedelta
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import AwareDatetime, Field
 
@@ -9,12 +9,22 @@ from frontdesk_events import topics
 from frontdesk_events.acts import Act
 from frontdesk_events.base import ConversationEvent, Event, Language, Model
 from frontdesk_events.identity import Owner, Patient, Scene
-from frontdesk_events.interactions import Interaction
+from frontdesk_events.interactions import Interaction, SelectCandidate
+from frontdesk_events.registry import SKILLS, TAP_OWNERS
 from frontdesk_events.tasks import TaskSummary
 
 TURN_DEADLINE = timedelta(seconds=30)
 
 RouteSource = Literal["tap", "rule", "focus", "model", "builtin", "fallback"]
+
+
+_TAP_ROUTES = {tap.type: skill.route for tap, skill in TAP_OWNERS.items()}
+
+
+def tap_route(tap: Interaction) -> str:
+    """The skill that takes it, or "" if none does."""
+    list_owner = tap.list_owner if isinstance(tap, SelectCandidate) else None
+    return list_owner or _TAP_ROUTES.get(tap.type, "")
 
 
 class ResultVersion(Model):
@@ -107,6 +117,14 @@ class TurnRouted(TurnEvent):
     @property
     def topic(self) -> str:
         return self.skill_topic
+
+    @classmethod
+    def of_tap(cls, turn: Turn) -> Self | None:
+        """A tap needs no reading. None for words, and for a tap that no skill would serve."""
+        service = SKILLS.get(tap_route(turn.interaction)) if turn.interaction else None
+        if not (service and service.skill) or (turn.guest and not service.skill.serves_guests):
+            return None
+        return cls(turn=turn, skill_topic=service.topic, route=service.skill.route, source="tap")
 
     def declined(self) -> TurnAccepted:
         return TurnAccepted(turn=self.turn, declined_by=(*self.declined_by, self.route))

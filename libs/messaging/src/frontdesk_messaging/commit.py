@@ -54,6 +54,16 @@ class _Entry:
         return self.inbox_id, self.attempt, self.unit.now + kept
 
 
+@dataclass(frozen=True)
+class _DeleteTimers:
+    outbox: str
+    columns = ("due_at", "payload")
+
+    def sql(self, first_parameter: int) -> str:
+        matches = (f"{name} = ANY(${n})" for n, name in enumerate(self.columns, first_parameter))
+        return f"DELETE FROM {self.outbox} WHERE {' AND '.join(matches)}"
+
+
 class Committer:
     def __init__(self, database: Database, metadata: MetaData, wake: Callable[[], None]) -> None:
         self._database = database
@@ -61,6 +71,7 @@ class Committer:
         inbox, outbox = (metadata.tables[f"{metadata.schema}.{n}"] for n in ("inbox", "outbox"))
         self._inbox = Insert(inbox, ("event_id", "attempt", "keep_until"))
         self._outbox = Insert(outbox, ("topic", "key", "headers", "payload", "due_at"))
+        self._delete_timers = _DeleteTimers(outbox.fullname)
         self._batcher = Batcher(partial(run_or_split, self._write))
 
     async def commit(self, unit: UnitOfWork, inbox_id: str, attempt: int) -> bool:
@@ -93,7 +104,11 @@ class Committer:
             if insert is not self._outbox:
                 batch.sort(key=itemgetter(0))
             arrays.extend(zip(*batch, strict=True))
-        await self._database.fetch(_statement(tuple(writes)), *arrays)
+        parts: list[Insert | _DeleteTimers] = list(writes)
+        if stale := [timer for entry in entries for timer in entry.unit.stale_timers]:
+            parts.append(self._delete_timers)
+            arrays.extend(zip(*stale, strict=True))
+        await self._database.fetch(_statement(tuple(parts)), *arrays)
         if any(entry.unit.wakes_relay for entry in entries):
             self._wake_relay()
         UNITS_PER_COMMIT.observe(len(entries))
@@ -101,10 +116,10 @@ class Committer:
 
 
 @cache
-def _statement(inserts: tuple[Insert, ...]) -> str:
+def _statement(writes: tuple[Insert | _DeleteTimers, ...]) -> str:
     parts, parameter = [], 1
-    for insert in inserts:
-        parts.append(insert.sql(parameter))
-        parameter += len(insert.columns)
+    for write in writes:
+        parts.append(write.sql(parameter))
+        parameter += len(write.columns)
     # asyncpg 0.32 writes past the end of a record that has no column.
     return f"WITH {', '.join(f'write_{n} AS ({sql})' for n, sql in enumerate(parts))} SELECT 1"

@@ -21,6 +21,7 @@ PROGRESS = "frontdesk:progress"
 
 TIMEOUT_SECONDS = 0.5
 PING_SECONDS = 2
+LATER_SECONDS = 0.05
 _FAULTS = (RedisError, OSError)
 
 Command = tuple[Any, ...]
@@ -34,6 +35,7 @@ class RedisClient:
             url, protocol=2, socket_timeout=None, socket_connect_timeout=TIMEOUT_SECONDS
         )
         self._batcher = Batcher(self._flush, limit=4096)
+        self._later: list[Command] = []
         self._reachable = True
         self.listening = False
         process.resources.push_async_callback(self._client.aclose)
@@ -41,13 +43,25 @@ class RedisClient:
 
     def send(self, *command: Any) -> asyncio.Future[Any]:
         """Joins the next pipeline. Gives the answer if awaited, or None if Redis is down."""
+        self._send_put_off()
         return self._batcher.submit(command)
 
+    def send_later(self, *command: Any) -> None:
+        """For a write that nobody waits for. It still precedes this process's next `send`."""
+        if not self._later:
+            asyncio.get_running_loop().call_later(LATER_SECONDS, self._send_put_off)
+        self._later.append(command)
+
     def publish(self, channel: str, line: str) -> None:
-        self.send("PUBLISH", channel, line)
+        self._batcher.submit(("PUBLISH", channel, line))
 
     def listen(self, listeners: Mapping[str, Callable[[bytes], None]]) -> None:
         self._process.background(self._keep_listening(listeners))
+
+    def _send_put_off(self) -> None:
+        for command in self._later:
+            self._batcher.submit(command)
+        self._later.clear()
 
     async def _flush(self, commands: list[Command]) -> list[Any]:
         pipeline = []

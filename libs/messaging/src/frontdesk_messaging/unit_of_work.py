@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from pydantic_core import to_json
@@ -40,6 +40,7 @@ class UnitOfWork:
         self.violated = violated
         self.writes: defaultdict[Insert, dict[object, Sequence[Any]]] = defaultdict(dict)
         self.outbox: list[Sequence[Any]] = []
+        self.stale_timers: list[tuple[datetime, bytes]] = []
         self.continuations: list[Callable[[], Awaitable[None] | None]] = []
         # Set for an id that may come again: it is kept long, even with nothing else to write.
         self.claims_id = False
@@ -97,8 +98,13 @@ class UnitOfWork:
             self.wakes_relay |= event.URGENT
 
     def schedule(self, event: Event, at: datetime) -> None:
-        """Set a timer. It cannot be cancelled, so its handler must ignore it when stale."""
+        """Set a timer. Its handler must ignore it when stale."""
         self._post(event, at, "")
+
+    def unschedule(self, event: Event, at: datetime) -> None:
+        """Spares a stale timer its journey, unless the relay may already be taking it."""
+        if at > self.now + timedelta(seconds=2):
+            self.stale_timers.append((at, event.to_json()))
 
     def after_commit(self, continuation: Callable[[], Awaitable[None] | None]) -> None:
         """Runs at most once, and only in the invocation whose commit succeeded."""

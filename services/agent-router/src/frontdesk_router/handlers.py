@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 from prometheus_client import Counter
 
-from frontdesk_events.interactions import Interaction, SelectCandidate
-from frontdesk_events.registry import SKILLS, TAP_OWNERS
+from frontdesk_events.registry import SKILLS
 from frontdesk_events.replies import Reply, TurnSplit
-from frontdesk_events.turns import Turn, TurnAccepted, TurnRouted
+from frontdesk_events.turns import Turn, TurnAccepted, TurnRouted, tap_route
 from frontdesk_llm.consultation import Consultation
 from frontdesk_llm.engines import Engines
 from frontdesk_messaging.handlers import Handlers
@@ -54,7 +53,6 @@ class Router:
 
 
 handlers: Handlers[Router] = Handlers()
-_TAP_ROUTES = {tap.type: skill.route for tap, skill in TAP_OWNERS.items()}
 _NEED_SIGN_IN = {code for code, s in SKILLS.items() if not (s.skill and s.skill.serves_guests)}
 
 
@@ -64,7 +62,7 @@ async def accept_turn(event: TurnAccepted, unit: UnitOfWork, router: Router) -> 
     understanding = router.understandings[turn.owner.tenant]
     model = router.engines.for_turn(turn)
     if turn.interaction:
-        route = Route(_tap_owner(turn.interaction), "tap", entry="other")
+        route = Route(tap_route(turn.interaction) or CHAT, "tap", entry="other")
     else:
         checked, opinion = Checked(), NO_OPINION
         chat_only = router.service.config.tenants[turn.owner.tenant].chat_only
@@ -103,11 +101,6 @@ async def accept_turn(event: TurnAccepted, unit: UnitOfWork, router: Router) -> 
         if model:
             unit.after_commit(model.count_turn)
     unit.after_commit(ROUTES.labels(route.code, route.source).inc)
-
-
-def _tap_owner(tap: Interaction) -> str:
-    list_owner = tap.list_owner if isinstance(tap, SelectCandidate) else None
-    return list_owner or _TAP_ROUTES.get(tap.type, CHAT)
 
 
 def _turn_guest_away(

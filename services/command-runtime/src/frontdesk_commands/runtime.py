@@ -95,10 +95,26 @@ class Runtime:
             entered = [(entry, entry.status) for entry in command.unrecorded if entry.status]
             unit.emit(*(public_event(command, entry, status) for entry, status in entered))
             if entered:
+                self._unschedule_last(unit, command, entered[0][0].command_version - 1)
                 self._schedule_next(unit, command)
         # An executing command usually ends within milliseconds. `_execute` reports a slow one.
         _tell_gateway(unit, [c for c in changed if c.status is not CommandStatus.EXECUTING])
         unit.emit(*(report.narrowed() for report in transition.reports))
+
+    def _unschedule_last(self, unit: UnitOfWork, command: Command, version: int) -> None:
+        """The timer of the state that the command has left, which had this version."""
+        timer = CommandDue(**vars(command) | {"command_version": version})
+        for entry in command.trail:
+            if entry.status and entry.command_version == version:
+                if entry.status.is_waiting:
+                    unit.unschedule(timer, command.expires_at)
+                elif entry.status is CommandStatus.EXECUTING:
+                    unit.unschedule(timer, entry.occurred_at + self._longest_write(command))
+
+    def _longest_write(self, command: Command) -> timedelta:
+        hospital = self.service.config.tenants[command.owner.tenant].hospital
+        call = hospital.write_timeout_seconds + 2 * hospital.read_timeout_seconds
+        return timedelta(seconds=call) + RECOVERY_MARGIN
 
     def _schedule_next(self, unit: UnitOfWork, command: Command) -> None:
         if command.rests_on_ruling:
@@ -108,9 +124,7 @@ class Runtime:
         elif command.status is CommandStatus.UNKNOWN:
             due = unit.now + FIRST_STATUS_QUERY
         elif command.status is CommandStatus.EXECUTING:
-            hospital = self.service.config.tenants[command.owner.tenant].hospital
-            call = hospital.write_timeout_seconds + 2 * hospital.read_timeout_seconds
-            due = unit.now + timedelta(seconds=call) + RECOVERY_MARGIN
+            due = unit.now + self._longest_write(command)
             unit.after_commit(partial(self._execute, command, unit))
         elif wait := command.retry_delay:
             due = unit.now + wait

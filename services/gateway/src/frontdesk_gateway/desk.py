@@ -10,7 +10,7 @@ from frontdesk_events.base import Event, new_id
 from frontdesk_events.calls import LookupKind, StaffLookedUp
 from frontdesk_events.errors import ErrorCode
 from frontdesk_events.identity import Owner, Scene
-from frontdesk_events.turns import ConversationClosed, TurnAccepted
+from frontdesk_events.turns import ConversationClosed, TurnAccepted, TurnRouted
 from frontdesk_gateway import store
 from frontdesk_gateway.admission import Admission
 from frontdesk_gateway.attendance import Attendance
@@ -119,7 +119,9 @@ class Desk:
                 turn = turn.but(history=history[-EXCHANGES:])
             # A queued turn gets its own trace, not that of the reply or timer that starts it.
             with span("gateway queued turn", "") if before.queue else nullcontext():
-                unit.emit(own_reply(turn) or TurnAccepted(turn=turn))
+                # A tap must not overtake an earlier turn that the router still holds.
+                direct = None if conversation.overdue else TurnRouted.of_tap(turn)
+                unit.emit(own_reply(turn) or direct or TurnAccepted(turn=turn))
         if conversation.closed and not before.closed:
             unit.emit(
                 ConversationClosed(

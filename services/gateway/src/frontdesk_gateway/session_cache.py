@@ -24,10 +24,10 @@ class SessionCache:
 
     def add(self, entry: Entry, number: int, exchange: Exchange) -> None:
         key = cache_key(entry.user_key, entry.stream_id)
-        self._redis.send("ZADD", key, number, b"%d %s" % (number, exchange.to_json()))
-        self._redis.send("EXPIRE", key, TTL_SECONDS)
+        self._redis.send_later("ZADD", key, number, b"%d %s" % (number, exchange.to_json()))
+        self._redis.send_later("EXPIRE", key, TTL_SECONDS)
         if number > EXCHANGES:
-            self._redis.send("ZREMRANGEBYSCORE", key, 0, number - EXCHANGES)
+            self._redis.send_later("ZREMRANGEBYSCORE", key, 0, number - EXCHANGES)
 
     async def recent(self, conversation: Conversation) -> tuple[Exchange, ...]:
         last = conversation.replies

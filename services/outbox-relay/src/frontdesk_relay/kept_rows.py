@@ -12,7 +12,7 @@ from frontdesk_messaging.database import Database
 UNHANDLED, PUBLIC = "relay.unhandled", "relay.public_events"
 PAGE = 500
 
-_INTERNAL = ", ".join(f"'{topic}'" for topic in CONSUMERS)
+INTERNAL = ", ".join(f"'{topic}'" for topic in CONSUMERS)
 # A scalar subquery is always an index probe. EXISTS may be planned as a scan of the inbox.
 _IN_INBOX = " ".join(
     f"WHEN '{topic}' THEN (SELECT true FROM {service.schema}.inbox"
@@ -31,9 +31,9 @@ def keeping(delete: str) -> str:
             SELECT {_COLUMNS}, sent_at + interval '{days} days' FROM published
             WHERE sent_at IS NOT NULL AND {condition} ON CONFLICT DO NOTHING"""
 
-    internal = f"topic IN ({_INTERNAL}) AND headers::json->>'id' IS NOT NULL AND {_UNHANDLED}"
+    internal = f"topic IN ({INTERNAL}) AND headers::json->>'id' IS NOT NULL AND {_UNHANDLED}"
     # Dead letters hold a patient's words, which erasing could not find here.
-    public = f"topic NOT IN ({_INTERNAL}, '{topics.DEAD_LETTERS}')"
+    public = f"topic NOT IN ({INTERNAL}, '{topics.DEAD_LETTERS}')"
     return f"""WITH published AS ({delete}),
         internal AS ({insert(UNHANDLED, topics.UNHANDLED_KEPT.days, internal)})
         {insert(PUBLIC, topics.PUBLIC_KEPT.days, public)}"""
@@ -52,10 +52,10 @@ class KeptRows:
         """Returns what is left, for each topic that has any."""
         rows = await self._database.fetch(
             f"""WITH handled AS (
-                    DELETE FROM {UNHANDLED} WHERE topic IN ({_INTERNAL}) AND NOT ({_UNHANDLED})
+                    DELETE FROM {UNHANDLED} WHERE topic IN ({INTERNAL}) AND NOT ({_UNHANDLED})
                 )
                 SELECT topic, count(*), min(sent_at) FROM {UNHANDLED}
-                WHERE topic IN ({_INTERNAL}) AND {_UNHANDLED} GROUP BY topic"""
+                WHERE topic IN ({INTERNAL}) AND {_UNHANDLED} GROUP BY topic"""
         )
         return {row[0]: Backlog(row[1], row[2]) for row in rows}
 

@@ -12,7 +12,7 @@ from frontdesk_events.registry import Service
 from frontdesk_messaging.database import OUTAGES, SESSION, TIMEOUT_SECONDS, backoff, connect
 from frontdesk_messaging.redis_client import RedisClient
 from frontdesk_messaging.timeouts import wait_at_most
-from frontdesk_relay.kept_rows import keeping
+from frontdesk_relay.kept_rows import INTERNAL, keeping
 from frontdesk_relay.publisher import Publisher
 from frontdesk_relay.recovery import Recovery
 from frontdesk_relay.store import ParkedRows
@@ -23,11 +23,10 @@ log = logging.getLogger(__name__)
 BATCH = 1000
 POLL_SECONDS = 1.0
 POLL_SECONDS_WITHOUT_REDIS = 0.05
-# Published rows leave the outbox in bulk, by which time most have been handled and need no copy.
-REMOVE_SECONDS = 0.1
+# Other passes take only what a patient waits for. A full one also takes public events and timers,
+# and removes published rows, most of which are handled by then and need no copy.
+FULL_PASS_SECONDS = 0.1
 TIMER_BATCH = 250
-# However many timers fall due together, turns get through between their batches.
-TIMER_PAUSE_SECONDS = 0.1
 # Beyond this they wait here, and leave the consumer room for turns.
 TIMERS_UNHANDLED = 8000
 PAUSE_RATIO = 3
@@ -71,10 +70,12 @@ class Outbox:
         self._published = PUBLISHED.labels(schema)
         AGE.labels(schema).set_function(self.age)
         # Ids are not commit order, so there is no cursor: a pass names the rows that it knows of.
-        select = f"""SELECT id, topic, key, headers, payload, due_at IS NOT NULL AS is_timer,
-            coalesce(due_at, created_at) AS since FROM {schema}.outbox WHERE id <> ALL($1)"""
-        self._due = f"""({select} AND due_at IS NULL ORDER BY id LIMIT {BATCH}) UNION ALL
-            ({select} AND due_at <= now() ORDER BY due_at LIMIT $2)"""
+        select = f"""SELECT id, topic, key, headers, payload, coalesce(due_at, created_at) AS since
+            FROM {schema}.outbox WHERE id <> ALL($1)"""
+        self._due = f"""
+            ({select} AND due_at IS NULL AND ($2 OR topic IN ({INTERNAL}))
+             ORDER BY id LIMIT {BATCH})
+            UNION ALL ({select} AND due_at <= now() ORDER BY due_at LIMIT $3)"""
         self._remove = keeping(
             f"""DELETE FROM {schema}.outbox
                 USING unnest($1::bigint[], $2::timestamptz[]) AS sent (sent_id, sent_at)
@@ -118,25 +119,28 @@ class Outbox:
         # Rows still in the outbox, with when each was published, or None if it was parked.
         older: dict[int, datetime | None] = {}
         newer: dict[int, datetime | None] = {}
-        remove_at = timers_at = 0.0
+        full_pass_at = 0.0
         while True:
             self.written.clear()
             started = time.monotonic()
-            timers = TIMER_BATCH if started >= timers_at and self._has_room_for_timers() else 0
-            rows = await connection.fetch(self._due, [*older, *newer], timers)
-            if rows and rows[-1]["is_timer"]:
-                timers_at = started + TIMER_PAUSE_SECONDS
+            # The loop's timers may fire a millisecond early.
+            is_full = started + 0.002 >= full_pass_at or len(newer) >= BATCH
+            timers = TIMER_BATCH if is_full and self._has_room_for_timers() else 0
+            rows = await connection.fetch(self._due, [*older, *newer], is_full, timers)
             refused = await self._publish(rows)
             newer |= dict.fromkeys((row["id"] for row in rows), datetime.now(UTC))
             newer |= dict.fromkeys(refused, None)
             took = time.monotonic() - started
-            if started >= remove_at or len(newer) >= BATCH:
+            if is_full:
                 if older:
                     await connection.execute(self._remove, list(older), list(older.values()))
-                older, newer, remove_at = newer, {}, started + REMOVE_SECONDS
+                older, newer, full_pass_at = newer, {}, started + FULL_PASS_SECONDS
             if len(rows) < BATCH:
                 await _pause_if_busy(rows, took)
-                await self._wait_for_rows(REMOVE_SECONDS if older or newer else POLL_SECONDS)
+                is_idle = is_full and not older
+                await self._wait_for_rows(
+                    POLL_SECONDS if is_idle else max(full_pass_at - time.monotonic(), 0)
+                )
 
     async def _publish(self, rows: list[asyncpg.Record]) -> list[int]:
         """The ids of those that Kafka refused, which are now parked."""
@@ -155,7 +159,7 @@ class Outbox:
         return backlog is None or backlog.events < TIMERS_UNHANDLED
 
     async def _wait_for_rows(self, seconds: float) -> None:
-        timeout = seconds if self._redis.listening else POLL_SECONDS_WITHOUT_REDIS
+        timeout = seconds if self._redis.listening else min(seconds, POLL_SECONDS_WITHOUT_REDIS)
         await wait_at_most(self.written, timeout)
 
 

@@ -108,9 +108,15 @@ class Hub:
                 del self._watchers[stream_id]
 
     def announce(self, entry: Entry) -> None:
-        for watcher in self._watchers.get(entry.stream_id, ()):
+        watchers = self._watchers.get(entry.stream_id, set())
+        for watcher in watchers:
             watcher.offer(entry)
-        self._service.redis.publish(STREAM_GREW, f"{entry.stream_id} {entry.last_event_id}")
+        redis, line = self._service.redis, f"{entry.stream_id} {entry.last_event_id}"
+        if entry.turn_id and any(watcher.turn_id == entry.turn_id for watcher in watchers):
+            # The terminal that asked has it, so another replica can only have an onlooker.
+            redis.send_later("PUBLISH", STREAM_GREW, line)
+        else:
+            redis.publish(STREAM_GREW, line)
 
     def _on_growth(self, line: bytes) -> None:
         stream_id, head = line.decode().split()
