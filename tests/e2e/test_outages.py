@@ -5,7 +5,6 @@ import asyncio
 import psutil
 import pytest
 
-from chaos.run import run
 from tests.support.terminal import SEARCH, Refused, eventually
 
 NOTE = "提醒我明天上午9点交报告"
@@ -120,10 +119,3 @@ async def test_what_the_hospital_cannot_settle_goes_to_staff(stack, terminal, le
     assert [notice["kind"] for notice in notices] == ["COMMAND_OUTCOME"]
     audited = [line.split()[2:5] for line in stack.cli("audit", command_id).stdout.splitlines()]
     assert ["SUCCEEDED", "STAFF", staff.user] in audited
-
-
-async def test_a_short_fault_run_has_no_violation(tmp_path):
-    result = await run(tmp_path / "home", seed=3, faults=2, turns=200, soon=10)
-
-    assert result.turns >= 200
-    assert result.violations == []

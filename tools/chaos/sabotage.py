@@ -6,13 +6,35 @@ from importlib.resources import files
 from pathlib import Path
 
 SABOTAGES = {
+    # An event's id is forgotten when the event comes again.
     "inbox": (
         "frontdesk_messaging",
         "commit.py",
-        "(entry.inbox_id, entry.attempt,",
-        "(f'{entry.inbox_id}{entry.attempt}', entry.attempt,",
+        "await self._batcher.submit(_Entry(",
+        "await self._database.fetch("
+        "f'DELETE FROM {self._inbox.table.fullname} WHERE event_id = $1', inbox_id); "
+        "await self._batcher.submit(_Entry(",
     ),
     "send-once": ("frontdesk_commands", "handlers.py", ".writer.settle(", ".writer.perform("),
+    # The words say that a failed write succeeded, while every row and event stays right.
+    "false-claim": (
+        "frontdesk_registration",
+        "wording/__init__.py",
+        "if command.status is CommandStatus.SUCCEEDED:",
+        "if command.status in (CommandStatus.SUCCEEDED, CommandStatus.FAILED):",
+    ),
+    "leak": (
+        "frontdesk_gateway",
+        "api/records.py",
+        " or owned.user_key != call.principal.owner.user_key:",
+        ":",
+    ),
+    "log-leak": (
+        "frontdesk_gateway",
+        "api/conversations.py",
+        "    return await EventStream.open(take_turn(",
+        "    print(request.text, flush=True)\n    return await EventStream.open(take_turn(",
+    ),
 }
 
 
