@@ -27,7 +27,7 @@ class WrongAnswer(AssertionError):
 
 def check(holds: object, detail: object) -> None:
     if not holds:
-        raise WrongAnswer(f"the benchmark got a wrong answer: {detail}")
+        raise WrongAnswer(f"the benchmark got a wrong answer: {str(detail)[:2000]}")
 
 
 class TurnedAway(Exception):

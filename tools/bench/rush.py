@@ -54,7 +54,7 @@ class Patient:
                 check(command["status"] == "SUCCEEDED", command)
                 self.booked.append(command["slotId"])
                 return
-            check(held["error"]["code"] == "SLOT_FULL", held)
+            check(held["error"]["code"] == "SLOT_UNAVAILABLE", held)
             result = held["semantic_result"]
             self.lost += 1
         check("成功" not in result["answer"], result)
