@@ -7,7 +7,6 @@ from dataclasses import astuple, dataclass
 from datetime import UTC, datetime, timedelta
 from itertools import islice, product
 from pathlib import Path
-from typing import Any
 
 import asyncpg
 
@@ -127,7 +126,10 @@ async def fill_waiting_list(stack: Stack, folder: Path, count: int) -> None:
 
     copies = [copy(number) for number in range(count)]
     for rows in (waiting_list, copy_of_list):
-        values: Any = (rows.ordered(rows.columns(each, now) | {"version": 1}) for each in copies)
+        values = (
+            rows.ordered(rows.columns(each, now) | {"version": 1, "body": each.to_json().decode()})
+            for each in copies
+        )
         await database.execute(rows.append.sql(1), *zip(*values, strict=True))
     await database.execute("ANALYZE commands.waitlist, registration.waitlist")
     await database.close()

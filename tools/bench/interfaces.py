@@ -42,6 +42,11 @@ class Site:
     size: Size
     luck: random.Random = field(default_factory=random.Random)
     times: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
+    wrong: dict[str, str] = field(default_factory=dict)
+    busy_cores: float = 0
+
+    def median(self, name: str) -> float:
+        return median(self.times[name])
 
     def person(self, **claims: Any) -> Terminal:
         return Terminal(self.http, self.ours.stack, **claims)
@@ -54,7 +59,8 @@ class Site:
 
     async def turn(self, name: str, call: Awaitable[Turn], shows: str) -> Turn:
         answer = await self.timed(name, call)
-        check(answer.error is None and shows in str(answer), (name, answer))
+        if answer.error or shows not in str(answer):
+            self.wrong[name] = answer.answer
         return answer
 
     async def complete(self, name: str, text: str, shows: str, person: Terminal) -> None:
@@ -62,22 +68,24 @@ class Site:
         messages = [*earlier * min(self.size.turns, 200), {"role": "user", "content": text}]
         body = {"model": "frontdesk", "messages": messages}
         answer = await self.timed(name, person.send("/v1/chat/completions", body))
-        check(shows in str(answer), (name, answer))
+        if shows not in str(answer):
+            self.wrong[name] = str(answer)
 
 
 async def interfaces(options: Options) -> None:
     sizes, repeats = (SMALL, LARGE.scaled(options)), options.count(REPEATS)
-    (small, few), (large, many) = [await _measure(size, repeats, options) for size in sizes]
+    small, large = [await _measure(size, repeats, options) for size in sizes]
     rows = [[f.name.replace("_", " "), *(getattr(s, f.name) for s in sizes)] for f in fields(Size)]
     table("The inputs", ["", "Small", "Large"], rows)
-    rows = [
-        [name, f"{ms:.1f}", f"{large[name]:.1f}", large[name] / ms] for name, ms in small.items()
-    ]
+    medians = ((name, small.median(name), large.median(name)) for name in small.times)
+    rows = [[name, f"{few:.1f}", f"{many:.1f}", many / few] for name, few, many in medians]
     table("One call at a time, median ms", ["Call", "Small", "Large", "Ratio"], rows)
-    print(f"Polling for those who wait, the stack uses {few:.0%} and {many:.0%} of one core.\n")
+    cores = f"{small.busy_cores:.0%} and {large.busy_cores:.0%} of one core"
+    print(f"With no turns, and polling for those who wait, the stack uses {cores}.\n")
+    check(not (small.wrong or large.wrong), (small.wrong, large.wrong))
 
 
-async def _measure(size: Size, repeats: int, options: Options) -> tuple[dict[str, float], float]:
+async def _measure(size: Size, repeats: int, options: Options) -> Site:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         config, sheets = write_hospital(folder, size), str(folder / "sheets")
@@ -93,12 +101,12 @@ async def _measure(size: Size, repeats: int, options: Options) -> tuple[dict[str
             await _commands(site)
             await _join(site, site.person())
             await fill_waiting_list(stack, folder, size.waiting)
-            busy = await site.ours.busy_cores(options.seconds(POLL_SECONDS))
+            site.busy_cores = await site.ours.busy_cores(options.seconds(POLL_SECONDS))
             for _ in range(repeats):
                 await _join(site, person := site.person())
                 await site.turn("My place in line", person.say("我的候补"), "LEAVE_WAITLIST")
                 await site.turn("Leaving the line", person.say("退出候补"), "已退出")
-    return {name: median(times) for name, times in site.times.items()}, busy
+    return site
 
 
 async def _fill(site: Site) -> tuple[Terminal, Terminal]:

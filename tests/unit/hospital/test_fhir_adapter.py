@@ -12,6 +12,7 @@ from frontdesk_events.errors import Reason
 from frontdesk_hospital.abilities import LACKS
 from frontdesk_hospital.conformance.rules import RULES
 from frontdesk_hospital.fhir.resources import TRANSLATION
+from frontdesk_hospital.http.client import Client
 from frontdesk_hospital.readers import open_reader
 from frontdesk_hospital.reads import HospitalUnavailable
 from frontdesk_hospital.writers import open_writer
@@ -425,3 +426,16 @@ async def test_a_booking_has_the_servers_number_and_any_usable_instructions(fhir
     assert (outcome.ticket.booking_number, outcome.ticket.instructions) == ("A1024", shown)
     assert (await fhir.reader.appointments("p"))[0].ticket == outcome.ticket
     assert fhir.all("Appointment")[0]["patientInstruction"] == given
+
+
+async def test_a_check_asks_for_the_slot_and_the_patient_s_visits_at_once(fhir, monkeypatch):
+    await fhir.reader.directory()
+    both, read = asyncio.Barrier(2), Client.read
+
+    async def together(*arguments):
+        await both.wait()
+        return await read(*arguments)
+
+    monkeypatch.setattr(Client, "read", together)
+    async with asyncio.timeout(10):
+        assert (await fhir.reader.check(SLOT, "p")).slot.slot_id == SLOT

@@ -12,6 +12,8 @@ from frontdesk_notes.domain.targets import Targets, by_last_write, matches, spel
 from frontdesk_notes.domain.thread import Thread
 from frontdesk_notes.understanding.which import Which, is_any_medicine, terms_of
 
+_LIKELIEST = 200
+
 
 async def find_targets(
     unit: UnitOfWork, turn: Turn, request: EditNotes, thread: Thread | None
@@ -62,10 +64,11 @@ async def _among(unit: UnitOfWork, turn: Turn, request: EditNotes, ids: tuple[st
 async def _search(unit: UnitOfWork, turn: Turn, which: Which) -> Targets:
     days = None if which.words else days_of(which.first, which.last, turn.now)
     candidates = await store.search(unit, turn, sorted(set(terms_of(which.words))), days)
-    found = matches(which, candidates, turn.now)
-    if len(candidates) > store.MAX_SEARCHED:
-        return replace(found, certain=False, complete=False)
-    return found
+    if len(candidates) <= store.MAX_SEARCHED:
+        return matches(which, candidates, turn.now)
+    # The person is asked in any case, so only the likeliest are worth comparing.
+    likeliest = candidates[:_LIKELIEST] if which.words else candidates
+    return replace(matches(which, likeliest, turn.now), certain=False, complete=False)
 
 
 async def _by_letters(unit: UnitOfWork, turn: Turn, which: Which) -> Targets:

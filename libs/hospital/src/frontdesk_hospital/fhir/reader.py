@@ -1,5 +1,6 @@
 """The hospital port's reads, over FHIR."""
 
+import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, tzinfo
@@ -29,8 +30,11 @@ class FhirReader:
 
     async def check(self, slot_id: str, patient_id: str, replacing: str | None = None) -> SlotCheck:
         with _reading("a slot"):
-            slot = await self._server.one(fhir.Slot, slot_id)
-            return await self._records.check(slot, patient_id, replacing)
+            slot, booked = await asyncio.gather(
+                self._server.one(fhir.Slot, slot_id),
+                self._records.appointments(patient_id, *STANDING),
+            )
+            return await self._records.check(slot, patient_id, replacing, booked)
 
     async def appointments(self, patient_id: str) -> tuple[Appointment, ...]:
         with _reading("appointments"):

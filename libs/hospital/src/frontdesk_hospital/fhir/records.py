@@ -39,8 +39,13 @@ class Records:
         ]
 
     async def check(
-        self, slot: fhir.Slot | None, patient_id: str, replacing: str | None
+        self,
+        slot: fhir.Slot | None,
+        patient_id: str,
+        replacing: str | None,
+        booked: list[Appointment] | None = None,
     ) -> SlotCheck:
+        """`booked` are the patient's standing appointments, if they have just been read."""
         clinic = (await self.clinics.get()).of(slot) if slot else None
         if slot is None or clinic is None:
             return SlotCheck(slot=None, refusal=Reason.SLOT_GONE)
@@ -53,7 +58,9 @@ class Records:
         elif not is_id(patient_id):
             refusal = Reason.NOT_ELIGIBLE
         else:
-            refusal = _clash(offered, await self.appointments(patient_id, *STANDING), replacing)
+            if booked is None:
+                booked = await self.appointments(patient_id, *STANDING)
+            refusal = _clash(offered, booked, replacing)
         return SlotCheck(slot=offered, refusal=refusal)
 
     async def appointments(self, patient_id: str, *statuses: str) -> list[Appointment]:
