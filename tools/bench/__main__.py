@@ -79,5 +79,7 @@ if min(given.rounds, given.scale) <= 0:
 resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
 gc.set_threshold(100_000)
 print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n")
+if given.scale != 1:
+    print(f"Every size and time is {given.scale:g} of the usual, the counts of clients too.\n")
 if failures := uvloop.run(measure(given)):
     sys.exit(f"These parts failed: {', '.join(failures)}")
