@@ -27,10 +27,11 @@ $(INSTALLED): pyproject.toml requirements.lock $(REGISTRY) | $(BIN)/python
 	@echo "Installing Python packages into .venv."
 	@$(BIN)/python -m pip install $(if $(wildcard $@),--quiet) --disable-pip-version-check --use-pep517 \
 		--constraint requirements.lock --editable '.[dev]'
+	@$(BIN)/python -m compileall -q libs services tools
 	@touch $@
 
 test: install
-	$(BIN)/pytest --numprocesses $(JOBS) --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses $(JOBS) --dist loadfile --no-loadscope-reorder $(ARGS)
 
 test-install: install
 	$(BIN)/pytest tests/install/check_install.py $(ARGS)

@@ -18,6 +18,16 @@ KIOSK = {"width": 1080, "height": 1920}
 DESK = {"width": 1280, "height": 900}
 MARKUP = "<img src=x onerror=alert(1)>"
 
+# Chromium reads only the last such list, so this one repeats those of Playwright's that matter.
+FEATURES_OFF = (
+    *("AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "HttpsUpgrades"),
+    *("LensOverlay", "MediaRouter", "OptimizationHints", "PaintHolding", "AimEnabled"),
+    *("NetworkTimeServiceQuerying", "PreconnectToSearch", "ThirdPartyStoragePartitioning"),
+    # Each window would start renderers for its address bar, which cost more than most tests.
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "SpareRendererForSitePerProcess"),
+)
+OPTIONS = ["--disable-gpu", f"--disable-features={','.join(FEATURES_OFF)}"]
+
 expect.set_options(timeout=20_000)
 
 
@@ -45,11 +55,12 @@ def find_chromium(downloaded):
     )
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 async def browser():
     async with async_playwright() as playwright:
         program = await asyncio.to_thread(find_chromium, playwright.chromium.executable_path)
-        async with await playwright.chromium.launch(executable_path=Path(program)) as launched:
+        launching = playwright.chromium.launch(executable_path=Path(program), args=OPTIONS)
+        async with await launching as launched:
             yield launched
 
 

@@ -1,6 +1,7 @@
 """The `frontdesk` command. A subcommand's module is imported only when it runs."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Callable
@@ -13,6 +14,8 @@ from frontdesk_events.registry import SERVICES
 
 
 def main() -> None:
+    # Imports make many objects and little garbage. Collecting would take a quarter of a start.
+    gc.set_threshold(200_000)
     arguments = vars(parser().parse_args())
     module = arguments.pop("module")
     try:
@@ -31,6 +34,8 @@ def main() -> None:
         if not isinstance(error, Failure | ConfigurationError | OSError):
             raise
         code = f"frontdesk: {error}"
+    # The collection at exit would walk them all once more.
+    gc.freeze()
     sys.exit(code)
 
 
