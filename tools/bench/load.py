@@ -165,7 +165,7 @@ async def arrive(
     stop: Callable[[Client], bool] = lambda _: False,
 ) -> None:
     """Conversations arrive at random, at a set rate, whether or not the system keeps up."""
-    luck, started = random.Random(int(per_second * 1000)), time.perf_counter()
+    luck, started = random.Random(), time.perf_counter()
     arrivals = sorted(luck.uniform(0, seconds) for _ in range(round(per_second * seconds)))
     async with asyncio.TaskGroup() as group:
         for number, offset in enumerate(arrivals):

@@ -40,10 +40,12 @@ class SlowHospital:
 
     def __init__(self, http: aiohttp.ClientSession) -> None:
         self._http = http
-        self.sandbox_url = ""
+        self.sandbox_url: str | None = None
         self.calls: list[Call] = []
 
     async def answer(self, request: web.BaseRequest) -> web.Response:
+        if self.sandbox_url is None:
+            return web.Response(status=503)
         began, body = time.perf_counter(), await request.read()
         names = ("Authorization", "Content-Type")
         headers = {name: request.headers[name] for name in names if name in request.headers}
@@ -87,7 +89,9 @@ async def scenery() -> AsyncIterator[Scenery]:
         runner = web.ServerRunner(web.Server(hospital.answer, access_log=None))
         await runner.setup()
         await web.TCPSite(runner, "127.0.0.1", 0, backlog=2048).start()
-        slow = f'hospital.url = "http://127.0.0.1:{runner.addresses[0][1]}"'
+        url = f"http://127.0.0.1:{runner.addresses[0][1]}"
+        # A health probe would be counted among some turn's calls.
+        slow = f'hospital = {{ url = "{url}", probe_seconds = 3600 }}'
         try:
             with ModelServer() as model:
                 model.scripts.default_factory = lambda: Script(_ANSWERS, MODEL_SECONDS)

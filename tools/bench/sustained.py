@@ -12,7 +12,7 @@ from bench.stacks import SHORT_HOLD_SECONDS, Scenery
 
 P99_MS = 500
 PROBES, PROBE_SECONDS = 4, 10
-PROOFS, PROOF_SECONDS = 4, 120
+PROOFS, PROOF_SECONDS = 6, 120
 # A proof is tried this far below the best probe, and again this far below each one that fails.
 MARGIN, STEP_DOWN = 0.95, 0.88
 REMINDER_SECONDS = 5
