@@ -61,6 +61,8 @@ def subscribe(
         client_id=process.name,
         consumer_only=True,
         request_timeout_ms=(REBALANCE_SECONDS + 3) * 1000,
+        # A broker that hangs gives no error, so only this tells of its partitions' new leaders.
+        metadata_max_age_ms=5000,
         apply_types=False,
         logger=errors,
         log_level=logging.DEBUG,
