@@ -118,29 +118,20 @@ async def test_staff_rule_on_an_unknown_outcome_and_a_doctors_name_stays_text(
     assert await page.locator("img").count() == await desk.locator("img").count() == 0
 
 
-async def test_operators_see_a_hospital_and_a_model_fail_while_nobody_asks(
-    visit, terminal, hospital, model
+async def test_operators_see_what_is_down_while_nobody_asks_and_when_it_is_back(
+    visit, terminal, troubled, hospital, model
 ):
-    page = await visit(terminal(role="ops"), "/ops")
-    failing = page.locator(
-        ".verdict li", has_text=re.compile("demo 的(医院系统|模型)不可用.*HTTP 50")
-    )
-
     sandbox_url, hospital.sandbox_url, model.is_down = hospital.sandbox_url, None, True
     try:
+        page = await visit(terminal(role="ops"), "/ops")
+        await expect(page.locator(".figures")).to_contain_text("7 / 8")
+        await expect(page.locator("tr", has_text="quick-note").first).to_contain_text("无报告")
+        await assert_accessible(page)
+        said = re.compile("demo 的(医院系统|模型)不可用.*HTTP 50")
+        failing = page.locator(".verdict li", has_text=said)
         await expect(failing).to_have_count(2)
     finally:
         hospital.sandbox_url, model.is_down = sandbox_url, False
-    await expect(failing).to_have_count(0)
-
-
-async def test_operators_see_a_silent_service_as_down_and_are_told_when_redis_is(
-    visit, terminal, troubled
-):
-    page = await visit(terminal(role="ops"), "/ops")
-    await expect(page.locator(".figures")).to_contain_text("7 / 8")
-    await expect(page.locator("tr", has_text="quick-note")).to_contain_text("无报告")
-    await assert_accessible(page)
 
     redis = troubled.pids["redis"]
     os.kill(redis, signal.SIGSTOP)
@@ -150,3 +141,4 @@ async def test_operators_see_a_silent_service_as_down_and_are_told_when_redis_is
     finally:
         os.kill(redis, signal.SIGCONT)
     await expect(page.locator(".figures")).to_be_visible()
+    await expect(failing).to_have_count(0)
