@@ -16,12 +16,12 @@ SABOTAGES = {
         "await self._batcher.submit(_Entry(",
     ),
     "send-once": ("frontdesk_commands", "handlers.py", ".writer.settle(", ".writer.perform("),
-    # The words say that a failed write succeeded, while every row and event stays right.
+    # The words say that a refused command succeeded, while every row and event stays right.
     "false-claim": (
         "frontdesk_registration",
         "wording/__init__.py",
         "if command.status is CommandStatus.SUCCEEDED:",
-        "if command.status in (CommandStatus.SUCCEEDED, CommandStatus.FAILED):",
+        "if not (command.status.is_waiting or command.status.is_in_flight):",
     ),
     "leak": (
         "frontdesk_gateway",
