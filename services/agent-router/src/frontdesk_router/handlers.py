@@ -26,6 +26,7 @@ from frontdesk_router.model_calls import small_talk
 from frontdesk_router.second_opinion import NO_OPINION, second_opinion
 from frontdesk_router.understanding import CHAT, EMERGENCY, Understanding
 from frontdesk_router.urgency_check import check_turn
+from frontdesk_service.long_text import read_aside
 
 ROUTES = Counter("frontdesk_routes", "Route decisions, and what made them.", ["route", "source"])
 
@@ -76,7 +77,8 @@ async def accept_turn(event: TurnAccepted, unit: UnitOfWork, router: Router) -> 
             return
         text, reader = turn.text or "", understanding.acts
         said = Situation(text, turn.focus, event.declined_by, checked, chat_only, turn.act)
-        route = (None if checked.emergency else opinion.route) or route_turn(said, reader)
+        suggested = None if checked.emergency else opinion.route
+        route = suggested or await read_aside(text, lambda: route_turn(said, reader))
         offer = offer_for_names(route, said, reader) or offer_to_fallback(route, said, reader)
         route = offer or route
     if len(route.acts) > 1:

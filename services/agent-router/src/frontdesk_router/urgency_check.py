@@ -6,6 +6,7 @@ from frontdesk_router import store, wording
 from frontdesk_router.domain.alarm import Alarm, Checked, check_urgency
 from frontdesk_router.understanding import EMERGENCY
 from frontdesk_router.understanding.urgency import Assessment, Urgency
+from frontdesk_service.long_text import read_aside
 
 
 async def check_turn(
@@ -17,7 +18,8 @@ async def check_turn(
     """
     text, answers_alarm = turn.text or "", turn.focus.awaiting == EMERGENCY
     # The stored alarm is read only when it can matter, which spares most turns a query.
-    if not answers_alarm and check_urgency(text, urgency, suspected=suspected).alarm is None:
+    alone = await read_aside(text, lambda: check_urgency(text, urgency, suspected=suspected))
+    if not answers_alarm and alone.alarm is None:
         return turn, Checked()
     first = Alarm(conversation_id=turn.conversation_id, user_key=turn.owner.user_key)
     alarm = await unit.load(store.alarms, turn.conversation_id) or first

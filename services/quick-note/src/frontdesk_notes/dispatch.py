@@ -1,6 +1,7 @@
 """Load the notes that a request needs, and call its use case."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import repeat
 from typing import assert_never
 
@@ -42,6 +43,7 @@ from frontdesk_notes.understanding.request_reader import (
 from frontdesk_notes.understanding.swap import in_place_of_a_series
 from frontdesk_notes.understanding.which import is_any_medicine
 from frontdesk_notes.wording import Wording
+from frontdesk_service.long_text import read_aside
 
 UNDONE = Counter("frontdesk_notes_undone", "New notes taken back by undo, or deleted at once.")
 
@@ -62,12 +64,15 @@ class Dispatcher:
     async def answer(self, event: TurnRouted) -> NoteResult | None:
         """Also keeps the thread. None gives the turn back to the router."""
         unit, turn, act = self.unit, self.turn, self.turn.act
-        plain = act and read_plain_note(turn, act, offered=event.offered)
+        plain = await read_aside(
+            turn.text, lambda: read_plain_note(turn, act, offered=event.offered) if act else None
+        )
         result = await self._create(plain, self.model) if plain else None
         if result and result.only_writes:
             return result
         thread = await store.load_thread(unit, turn)
-        if not result and (request := self._read(event, thread)):
+        read = partial(self._read, event, thread)
+        if not result and (request := await read_aside(turn.text, read)):
             result = await self._serve(request, thread, offered=event.offered)
         if result and (changed := result.next_thread(turn, thread)):
             unit.save(store.threads, changed)

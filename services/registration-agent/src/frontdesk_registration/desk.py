@@ -3,6 +3,7 @@
 from collections import ChainMap
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import partial
 
 from frontdesk_events.base import Language
 from frontdesk_events.turns import Turn
@@ -17,6 +18,7 @@ from frontdesk_registration.domain.catalogue import Catalogue
 from frontdesk_registration.shared_reads import SharedReads
 from frontdesk_registration.understanding import Names, Reading, Vocabulary
 from frontdesk_registration.wording import Wording
+from frontdesk_service.long_text import read_aside
 from frontdesk_service.tenants import Tenant
 
 
@@ -71,7 +73,8 @@ class Desk:
             patient_age=ages[0] if len(ages) == 1 else None,
         )
         assert turn.act is not None
-        return understanding.read(turn.act, turn.now, self.vocabulary, names, asked)
+        read = partial(understanding.read, turn.act, turn.now, self.vocabulary, names, asked)
+        return await read_aside(turn.text, read)
 
 
 Desks = dict[str, Desk]
