@@ -24,7 +24,9 @@ _RATHER = re.compile(
 _FOR_GOOD = re.compile(
     r"疗程|以后|再也|不再|不用?[吃喝打做滴涂测量]了|\b(?:course|any ?more|no more)\b"
 )
-_TAG_QUESTION = re.compile(r"(?:了[是对]吧|是不是|是真的吗|你们.*能.*[^好行成中][不吗])$")
+_TAG_QUESTION = re.compile(
+    r"(?:了[是对]吧|是不是|是真的吗|^(?>.*?你们)(?>.*?能).*[^好行成中][不吗])$"
+)
 _UNDECIDED = re.compile(
     r"(?:可能|也许|说不定|估计)[要会得][改换停调]|(?:等|到时候?|回头|以后)[^,。]{0,8}再说[吧。 ]*$"
     r"|\b(?:was going to|thought about)\b.*\bbut (?:leave|never|keep|no)"

@@ -1,9 +1,11 @@
 """The arguments of an act on stored notes: which ones, and what becomes of them."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, datetime, timedelta
+from operator import itemgetter
 
 from frontdesk_language.clauses import clause_spans
 from frontdesk_language.text import Span, blanked, normalise
@@ -180,10 +182,8 @@ def _last_day(kind: str, text: str, terms: Terms, which: Which, now: datetime) -
 
 def _bounds(schedule: Schedule, text: str) -> list[Span]:
     """The words of a length or a rate, which name no note."""
-    phrases = [phrase.span for phrase in read_phrases(normalise(text))]
-    return [
-        s for s in schedule.spans if not any(s[0] < end and start < s[1] for start, end in phrases)
-    ]
+    timed = {place for phrase in read_phrases(normalise(text)) for place in range(*phrase.span)}
+    return [span for span in schedule.spans if timed.isdisjoint(range(*span))]
 
 
 def _change(text: str, now: datetime) -> EditReading:
@@ -237,12 +237,18 @@ def _change(text: str, now: datetime) -> EditReading:
 
 def _time_left(words: str, schedule: Schedule) -> str:
     """An hour or a repeat among the new words that the schedule has no place for."""
+    read = {place for span in schedule.spans for place in range(*span)}
+    spans, reasons = clause_spans(words), set[str]()
     for phrase in read_phrases(normalise(words)):
-        is_read = any(a < phrase.end and phrase.start < b for a, b in schedule.spans)
+        is_read = not read.isdisjoint(range(*phrase.span))
         is_old = phrase.denied or phrase.describes
-        clause = next((words[a:b] for a, b in clause_spans(words) if b > phrase.start), "")
-        is_reason = unread(clause, (p.span for p in read_phrases(normalise(clause))))
-        if phrase.parts.keys() & {"hour", "every"} and not (is_read or is_old or is_reason):
+        if is_read or is_old or not phrase.parts.keys() & {"hour", "every"}:
+            continue
+        place = bisect_right(spans, phrase.start, key=itemgetter(1))
+        clause = words[slice(*spans[place])] if place < len(spans) else ""
+        if clause in reasons or unread(clause, (p.span for p in read_phrases(normalise(clause)))):
+            reasons.add(clause)
+        else:
             return words[phrase.start : phrase.end]
     return ""
 

@@ -1,10 +1,12 @@
 """Which stored notes some words point at."""
 
 import re
-from collections.abc import Iterable
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from itertools import pairwise
+from operator import itemgetter
 
 from frontdesk_language.clauses import clause_spans
 from frontdesk_language.ordinals import find_ordinals
@@ -76,7 +78,7 @@ def read_which(text: str, now: datetime, read: Iterable[Span] = ()) -> Which:
     """`read` are the words that say something else, such as the new time."""
     acting, whole = acting_clauses(text), normalise(text)
     text = blanked(whole, read)
-    others = [span for span in clause_spans(whole) if span not in acting]
+    others = sorted({*clause_spans(whole)} - {*acting})
     tokens, phrases = tokenise(text), read_phrases(text)
     places = find_ordinals(tokens)
     spans = [(tokens[place.start].start, tokens[place.end - 1].end) for place in places]
@@ -102,12 +104,14 @@ def read_which(text: str, now: datetime, read: Iterable[Span] = ()) -> Which:
     first = min((day.first for day in days if day.first), default=None)
     last = max((day.last for day in days if day.last), default=None)
     hours = sorted({hour for phrase in clocks for hour in hours_of(phrase.parts)})
-    asides = tuple(name for name in names if name not in own or says_what_stays(text))
+    plain = set() if says_what_stays(text) else set(own)
+    asides = tuple(name for name in names if name not in plain)
     return Which(",".join(names), (), first, last, everything, tuple(hours), False, letters, asides)
 
 
-def _is_within(span: Span, clauses: Iterable[Span]) -> bool:
-    return any(start <= span[0] < end for start, end in clauses)
+def _is_within(span: Span, clauses: Sequence[Span]) -> bool:
+    place = bisect_right(clauses, span[0], key=itemgetter(0))
+    return place > 0 and span[0] < clauses[place - 1][1]
 
 
 def hours_of(parts: Parts) -> tuple[int, ...]:

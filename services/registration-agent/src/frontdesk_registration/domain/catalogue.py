@@ -64,8 +64,5 @@ class Catalogue:
         return names
 
     def departments_of(self, doctors: tuple[str, ...]) -> list[Department]:
-        return [
-            department
-            for department in self.directory.departments
-            if any(doctor.name in doctors for doctor in department.doctors)
-        ]
+        clinics = {post.clinic.department_id: post.clinic for post in self.staff.called(doctors)}
+        return list(clinics.values())

@@ -42,7 +42,8 @@ def checked(act: Act, sentence: Sentence) -> Act:
     if act.kind in _CANCELS and is_all_kept and len(sentence.clauses) == 1:
         return act.but(mood="negation")
     may_be_order = act.kind in _CANCELS and (act.mood == "request" or not act.sure)
-    is_order = any(_is_order(sentence, word) for word in cancels) and not sentence.has(Cue.ASKS)
+    verbs = {sentence.clause_of(word.start): word for word in cancels}.values()
+    is_order = any(_is_order(sentence, verb) for verb in verbs) and not sentence.has(Cue.ASKS)
     if may_be_order and is_order and act.mood != "negation":
         return act.but(sure=True, mood="request")
     return act

@@ -18,14 +18,18 @@ class Post:
 class Staff:
     def __init__(self, clinics: Sequence[Department] = ()) -> None:
         self.posts = [Post(doctor, clinic) for clinic in clinics for doctor in clinic.doctors]
+        self._places: dict[str, list[int]] = {}
+        for place, post in enumerate(self.posts):
+            self._places.setdefault(post.doctor.name, []).append(place)
         self.has_sexes = any(post.doctor.sex for post in self.posts)
         self.has_specialties = any(post.doctor.specialties for post in self.posts)
 
     def called(self, names: Collection[str]) -> list[Post]:
-        return [post for post in self.posts if post.doctor.name in names]
+        places = sorted(place for name in set(names) for place in self._places.get(name, ()))
+        return [self.posts[place] for place in places]
 
     def of_sex(self, sex: str | None) -> tuple[str, ...]:
-        return tuple(post.doctor.name for post in self.posts if sex and post.doctor.sex == sex)
+        return tuple(p.doctor.name for p in self.posts if p.doctor.sex == sex) if sex else ()
 
     def treating(self, subjects: Sequence[str]) -> list[Post]:
         """Those whose specialty holds a subject or is held by one, the closest first."""

@@ -175,18 +175,19 @@ def _with_patient(state: TurnState) -> TurnState | None:
 def _ask_for_department(
     state: TurnState, wanted: Wanted, departments: list[Department], catalogue: Catalogue
 ) -> Answer:
-    if tuple(departments) != catalogue.directory.departments or wanted.doctors:
-        listed = [_candidate(each, wanted) for each in departments]
+    doctors = set(wanted.doctors)
+    if tuple(departments) != catalogue.directory.departments or doctors:
+        listed = [_candidate(each, doctors) for each in departments]
     elif wanted.is_for_evening and catalogue.clinics.for_evenings:
         state = state.remark("evening.these")
-        listed = [_candidate(each, wanted) for each in catalogue.clinics.for_evenings]
+        listed = [_candidate(each, doctors) for each in catalogue.clinics.for_evenings]
     else:
         listed = [Candidate(candidate_id=i, name=n) for i, n in catalogue.overview().items()]
     return screens.new_page(state, "DEPARTMENT_CANDIDATES", listed)
 
 
-def _candidate(department: Department, wanted: Wanted) -> Candidate:
-    doctors = tuple(each.in_brief() for each in department.doctors if each.name in wanted.doctors)
+def _candidate(department: Department, asked_for: set[str]) -> Candidate:
+    doctors = tuple(each.in_brief() for each in department.doctors if each.name in asked_for)
     return Candidate(candidate_id=department.department_id, name=department.name, doctors=doctors)
 
 
