@@ -441,7 +441,7 @@ async def test_a_call_needs_its_own_tenants_key_and_ticket_and_one_repair_is_all
 
 
 async def test_200_conversations_wait_on_a_slow_model_together_and_a_tap_does_not(model, at):
-    """With -s it prints the figures that docs/engines.md gives."""
+    """With -s it prints the slowest note and the time of a tap."""
     said = "提醒我明天5点取药"
     model.when("买棉签", plan=a_plan())
     bystander = at("openai")

@@ -78,9 +78,9 @@ def test_the_manual_lists_a_services_schema_and_secrets(service):
     secrets = ", ".join(f"`{secret.removeprefix('FRONTDESK_')}`" for secret in service.secrets)
     row = re.sub(" +", " ", f"| `{service.name}` | `{service.schema}` | {secrets} |")
 
-    is_listed = row in (ROOT / "docs/running.md").read_text("utf-8").splitlines()
+    is_listed = row in (ROOT / "docs/deploying.md").read_text("utf-8").splitlines()
 
-    assert is_listed, f"add this row to the table of services in docs/running.md: {row}"
+    assert is_listed, f"add this row to the table of services in docs/deploying.md: {row}"
 
 
 PARKING = Service("parking", "parking", topic="skill.parking", skill=Skill("parking"))

@@ -250,8 +250,9 @@ def test_no_row_spoils_its_neighbours(odd):
 
 
 def test_the_manuals_answers_keep_the_contract_as_they_are():
-    manual = (Path(__file__).parents[3] / "docs" / "your-hospital.md").read_text("utf-8")
-    answers = re.findall(r"```json\n(.*?)```", manual, re.DOTALL)
+    manual = (Path(__file__).parents[3] / "docs" / "hospital-contract.md").read_text("utf-8")
+    reads = manual.split("## The reads")[1].split("\n## ")[0]
+    answers = re.findall(r"```json\n(.*?)```", reads, re.DOTALL)
 
     kinds = (Directory, SlotList, CheckResult, AppointmentList)
     for kind, answer in zip(kinds, answers, strict=True):

@@ -44,7 +44,7 @@ def _folders(router_folder: Path | None) -> list[Path]:
     if router_folder is None:
         return [BUILT_IN]
     for path in router_folder.glob("emergenc*.toml"):
-        raise DataError(f"{path}: rewrite it as phrases under urgency/, as docs/urgency.md shows")
+        raise DataError(f"{path}: rewrite it as phrases under urgency/; see docs/understanding.md")
     folder = router_folder / "urgency"
     known = {path for name in _FILES for path in folder.glob(name)}
     for path in (*folder.rglob("*.toml"), *folder.rglob("*.txt")):
