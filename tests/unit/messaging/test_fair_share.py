@@ -5,17 +5,16 @@ from functools import partial
 import pytest
 
 from frontdesk_messaging.fair_share import TENANT, FairShare, Sender
+from frontdesk_service.long_text import read_aside
 
 ALICE, BOB = Sender("demo", "alice"), Sender("demo", "bob")
 
 
-async def order_of(senders, work=None):
+async def order_of(senders):
     shares, finished = FairShare(), []
 
     async def handle(number):
         await asyncio.sleep(0)
-        if work:
-            work(number)
         finished.append(number)
 
     await asyncio.gather(*(shares.run(s, partial(handle, n)) for n, s in enumerate(senders)))
@@ -51,18 +50,29 @@ async def test_events_that_wait_on_something_outside_run_side_by_side():
     assert all_started.n_waiting == 0
 
 
-async def test_a_user_who_takes_the_cpu_rests_while_more_of_their_events_wait():
-    ended = []
+@pytest.mark.parametrize("text", ["read on the event loop", "read in the thread" * 100], ids=len)
+async def test_a_user_who_takes_the_cpu_rests_while_more_of_their_events_wait(text):
+    shares, started, first_ended = FairShare(), [], asyncio.Event()
 
-    def burn(_):
+    def burn():
         until = time.thread_time() + 0.08
         while time.thread_time() < until:
             pass
-        ended.append(time.monotonic())
 
-    await order_of([ALICE, ALICE], burn)
+    async def handle():
+        started.append(time.monotonic())
+        if not first_ended.is_set():
+            await read_aside(text, burn)
+            first_ended.set()
+        await asyncio.sleep(0)
 
-    assert ended[1] - ended[0] > 0.25
+    async def two_more():
+        await first_ended.wait()
+        await asyncio.gather(shares.run(ALICE, handle), shares.run(ALICE, handle))
+
+    await asyncio.gather(shares.run(ALICE, handle), two_more())
+
+    assert started[2] - started[0] > 0.3
 
 
 async def test_a_failed_or_cancelled_event_frees_its_place():

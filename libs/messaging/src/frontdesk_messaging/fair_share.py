@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from types import coroutine
 from typing import Any, NamedTuple, Self
 
+from frontdesk_service import long_text
+
 
 class Sender(NamedTuple):
     """Whose request an event goes back to. All that its handler emits inherits it."""
@@ -125,6 +127,13 @@ class FairShare:
 @coroutine
 def _charged(work: Coroutine[Any, Any, None], lanes: list[_Lane]) -> Generator[Any, None, None]:
     """Awaits `work`, and charges the lanes for each stretch in which it holds the event loop."""
+
+    def charge(seconds: float) -> None:
+        now = time.monotonic()
+        for lane in lanes:
+            lane.charge(seconds, now)
+
+    long_text.charge.set(charge)
     error: BaseException | None = None
     while True:
         started = time.thread_time()
@@ -133,9 +142,7 @@ def _charged(work: Coroutine[Any, Any, None], lanes: list[_Lane]) -> Generator[A
         except StopIteration:
             return
         finally:
-            seconds, now = time.thread_time() - started, time.monotonic()
-            for lane in lanes:
-                lane.charge(seconds, now)
+            charge(time.thread_time() - started)
         try:
             error = yield awaited
         except BaseException as thrown:

@@ -6,6 +6,7 @@ import logging
 import os
 import signal
 import socket
+import sys
 from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from contextlib import AsyncExitStack, contextmanager
 from typing import Any, NamedTuple
@@ -222,6 +223,8 @@ async def _run(
         # What start-up built lives for ever, and a turn's objects die by reference count.
         gc.freeze()
         gc.set_threshold(200_000)
+        # While a thread reads long text, the event loop waits this long after every system call.
+        sys.setswitchinterval(0.0002)
         await asyncio.gather(*(_serve_until_stopped(process, *site) for site in sites))
 
 

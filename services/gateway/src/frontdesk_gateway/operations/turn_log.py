@@ -57,7 +57,7 @@ class TurnLog:
         self._slowest: defaultdict[str, list[float]] = defaultdict(list)
 
     def add(self, tenant: str, turn: TurnRecord, seconds: float) -> None:
-        line, send = "\t".join(turn), self._redis.send
+        line, send = "\t".join(turn), self._redis.send_later
         send("XADD", _latest_key(tenant), "MAXLEN", "~", KEPT, "*", "turn", line)
         if turn.error:
             send("XADD", _failed_key(tenant), "MAXLEN", "~", KEPT, "*", "turn", line)

@@ -24,9 +24,10 @@ def is_read_in_full(text: str, reader: ActReader) -> bool:
         return True
     part = Part(text, reader.language)
     guess = part.guess
-    if _only_names_a_clinic(part):
-        return True
-    if min(guess.odds, guess.mood_odds) < _CONFIDENT or guess.kind in _CATCH_ALL:
+    # A clinic and a time bear out a booking, however rare that clinic is in the examples.
+    is_borne_out = guess.kind == "book" and part.has("department") and part.has(*TIMES)
+    odds = guess.mood_odds if is_borne_out else min(guess.odds, guess.mood_odds)
+    if odds < _CONFIDENT or guess.kind in _CATCH_ALL:
         return False
     if part.has(*_TURNS_ROUND, *_MEDICAL) or not _is_one_clause(part):
         return False
@@ -76,9 +77,3 @@ def _errand_begins(words: list[Word]) -> int:
     """A chore after the time: the rest is its object, which is kept as it was said."""
     timed = next((n for n, word in enumerate(words) if word.tag in TIMES), len(words))
     return next((n for n in range(timed, len(words)) if words[n].tag == "chore"), len(words))
-
-
-def _only_names_a_clinic(part: Part) -> bool:
-    """周三肛肠科的号 has no word left to read, however rare its clinic is in the examples."""
-    rest = (word.text for word in part.tagged.words if word.tag not in (*TIMES, "department"))
-    return part.guess.kind == "book" and part.has("department") and "".join(rest) == "的号"
