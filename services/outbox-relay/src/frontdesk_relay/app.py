@@ -1,13 +1,12 @@
 from frontdesk_events import topics
-from frontdesk_events.registry import CONSUMERS
 from frontdesk_messaging.database import Database
 from frontdesk_messaging.redis_client import OUTBOX_WRITTEN, RedisClient
 from frontdesk_messaging.retention import prune
 from frontdesk_messaging.status import report_status
 from frontdesk_relay.kept_rows import KeptRows
-from frontdesk_relay.outbox import Outbox
 from frontdesk_relay.publisher import Publisher
 from frontdesk_relay.recovery import CHECK_SECONDS, Recovery
+from frontdesk_relay.relay import Relay
 from frontdesk_relay.store import RETRY_SECONDS, ParkedRows
 from frontdesk_relay.tables import metadata
 from frontdesk_service.process import Process, serve
@@ -30,21 +29,17 @@ def main() -> None:
         parked = ParkedRows(database, publisher)
         recovery = Recovery(settings, KeptRows(database), publisher, public)
 
-        outboxes = {
-            each.schema.encode(): Outbox(each, url, publisher, parked, redis, recovery)
-            for each in CONSUMERS.values()
-        }
-        for outbox in outboxes.values():
-            process.background(outbox.run())
-            process.checks[f"{outbox.schema} outbox"] = outbox.check
-        redis.listen({OUTBOX_WRITTEN: lambda schema: outboxes[schema].written.set()})
+        relay = Relay(url, publisher, parked, recovery, redis)
+        process.background(relay.run())
+        process.checks["outboxes"] = relay.check
+        redis.listen({OUTBOX_WRITTEN: relay.wake})
 
         async def retry_parked_rows() -> None:
             await parked.retry()
             await prune(database, metadata)
 
         async def recover_lost_events() -> None:
-            if any(outbox.is_ours for outbox in outboxes.values()):
+            if relay.is_leading:
                 await recovery.check()
 
         process.every(RETRY_SECONDS, retry_parked_rows)

@@ -10,7 +10,6 @@ from datetime import UTC, datetime, timedelta
 from prometheus_client import Counter, Gauge
 
 from frontdesk_events.registry import CONSUMERS
-from frontdesk_messaging.batcher import Batcher
 from frontdesk_relay.kept_rows import Backlog, KeptRows
 from frontdesk_relay.publisher import Publisher
 from frontdesk_relay.topic_state import TopicState, read_topics
@@ -49,7 +48,6 @@ class Recovery:
         self._publisher = publisher
         self._public = public
         self._one_at_a_time = asyncio.Lock()
-        self._catching_up: Batcher[None, None] = Batcher(self._catch_up)
         # The state of each topic that its consumer has yet to pass.
         self._awaited: dict[str, TopicState] = {}
         self._everything_at = 0.0
@@ -59,16 +57,12 @@ class Recovery:
         """Call it before publishing anew, so that a key's lost events keep their place."""
         # If this fails, `check` finds them later.
         with suppress(NotReady):
-            await self._catching_up.submit(None)
+            async with self._one_at_a_time:
+                await self._check(everything=True)
 
     async def check(self) -> None:
         async with self._one_at_a_time:
             await self._check(everything=time.monotonic() > self._everything_at)
-
-    async def _catch_up(self, callers: list[None]) -> list[None]:
-        async with self._one_at_a_time:
-            await self._check(everything=True)
-        return callers
 
     async def _check(self, *, everything: bool) -> None:
         self.backlogs, now = await self._rows.drop_handled(), datetime.now(UTC)

@@ -29,7 +29,8 @@ class ParkedRows:
         self._database = database
         self._publisher = publisher
 
-    async def add(self, outbox: str, row: asyncpg.Record, error: str) -> None:
+    async def add(self, row: asyncpg.Record, error: str) -> None:
+        outbox = row["outbox"]
         log.error("parked row %d of %s for topic %s: %s", row["id"], outbox, row["topic"], error)
         await self._database.fetch(
             """INSERT INTO relay.parked
