@@ -41,9 +41,9 @@ class Share:
     """The part of the process's time that they may take, while more of them wait."""
 
 
-USER = Share(places=1, patience=0.05, cpu=0.1)
-TENANT = Share(places=64, patience=0.25)
-TENANT_TIMERS = Share(places=16, patience=0.25, cpu=0.25)
+USER = Share(places=1, patience=0.05, cpu=0.05)
+TENANT = Share(places=64, patience=0.1)
+TENANT_TIMERS = Share(places=16, patience=0.1, cpu=0.1)
 # CPU time that costs no wait, and the longest wait that one event can cost.
 BURST_SECONDS, MAX_WAIT_SECONDS = 0.05, 1.0
 

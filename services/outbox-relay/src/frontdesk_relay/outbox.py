@@ -9,7 +9,7 @@ from frontdesk_events.registry import Service
 from frontdesk_relay.kept_rows import INTERNAL, keeping
 
 BATCH = 1000
-TIMER_BATCH = 250
+TIMER_BATCH = 75
 
 PUBLISHED = Counter("frontdesk_outbox_published", "Rows that Kafka has taken.", ["outbox"])
 AGE = Gauge("frontdesk_outbox_age_seconds", "How long the oldest due row has waited.", ["outbox"])
