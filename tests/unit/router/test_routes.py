@@ -99,6 +99,13 @@ def test_a_short_turn_may_answer_a_question_and_is_sure_again_once_declined():
     assert (route.code, route.acts[0].sure) == ("registration", True)
 
 
+@pytest.mark.parametrize("text", ["把带医保卡去复查改到后天下午", "复诊前准备病历那个挪到周五上午"])
+def test_a_change_that_could_be_to_a_note_is_offered_to_the_notes_before_a_visit_is_moved(text):
+    offered, route = offers(text, Focus())
+
+    assert (offered, route.code) == (["quick_note"], "registration")
+
+
 def test_an_outright_request_is_not_offered_to_the_skill_that_awaits_an_answer():
     offered, route = offers("帮我挂个骨科", Focus(awaiting="quick_note"))
 

@@ -80,13 +80,16 @@ class ActReader:
         """The other skills that could make this change, if its words name none of them."""
         kind = self.kinds.named[act.kind]
         family, part = kind.like or act.kind, Part(act.words, self.language)
-        if family not in ("change", "cancel") or part.tagged.cues or part.has("department"):
+        if family not in ("change", "cancel") or part.has("department"):
             return []
-        return [
+        able = [
             route
             for route, skill in self.kinds.skills.items()
-            if route != act.route and any(each.like == family for each in skill.acts.values())
+            if any(each.like == family for each in skill.acts.values())
         ]
+        if any(cue.route in able for cue in part.tagged.cues):
+            return []
+        return [route for route in able if route != act.route]
 
     def about_focus(self, act: Act) -> Act | None:
         """The same change to whatever is in focus, unless the words name something of their own."""
