@@ -160,3 +160,25 @@ def test_a_schedule_has_every_kind_of_fault_and_one_at_a_time_for_each_process()
     for burst in bursts:
         targets = [name for fault in burst for name in fault.targets]
         assert len(targets) == len(set(targets))
+
+
+@pytest.mark.parametrize(
+    ("until", "hospital", "found"),
+    [
+        ("09:00", "09:01:00", set()),
+        ("09:01", "09:01:00", {Claim.OFFER}),
+        ("09:00", "09:00:30", {Claim.OFFER}),
+    ],
+)
+def test_an_offer_lasts_to_the_desks_deadline_and_is_held_that_long(until, hospital, found):
+    entry = f"{MARKER}，1月8日（周五）上午 眼科 不限医生，不限院区"
+    hold = RECEIPT | {"operation": "hold", "expiresAt": f"2027-01-07T{hospital}+08:00"}
+    case = case_of(f"候补有号了：{entry}，保留到1月7日（周四）{until}，", receipts=[hold])
+    case.commands["cmd"] |= {"lockId": hold["ref"], "expiresAt": "2027-01-07T09:00:59+08:00"}
+
+    assert false_in(case) == found
+
+
+@pytest.mark.parametrize(("time", "found"), [("08:00", set()), ("08:05", {Claim.VISIT_LIST})])
+def test_a_last_known_record_dates_from_the_patients_stay(time, found):
+    assert false_in(case_of(f"下面是1月1日（周四）{time}的记录，之后可能有变动。")) == found

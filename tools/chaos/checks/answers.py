@@ -6,10 +6,11 @@ violation too, so a change of wording cannot blind the checker.
 
 import re
 from collections.abc import Callable, Iterable
+from datetime import datetime
 from functools import partial
 
 from chaos.checks import notes
-from chaos.checks.case import Case, Stay, Told, moment
+from chaos.checks.case import ZONE, Case, Stay, Told, moment
 from chaos.checks.timetable import day_words, slot_of, when_words, words_of
 from chaos.findings import Claim
 from chaos.transcript import Json
@@ -209,8 +210,28 @@ def _listed_slot(case: Case, told: Told, said: Said) -> None:
 def _offer(case: Case, told: Told, said: Said) -> None:
     if hold := _held(case, told, said):
         _describes(case, told, said, hold["slotId"])
-        is_right = said["until"] == when_words(moment(hold["expiresAt"]))
-        case.compare(Claim.OFFER, is_right, *_quote(told), "but the hold is", hold)
+        _held_until(case, told, said)
+
+
+def _held_until(case: Case, told: Told, said: Said) -> None:
+    """The desk's deadline, which the hospital's hold must not fall short of."""
+    ends = {
+        each["ref"]: moment(each["expiresAt"])
+        for each in case.done.values()
+        if each["operation"] == "hold"
+    }
+    deadlines = [
+        when_words(deadline)
+        for each in case.commands.values()
+        if (end := ends.get(each.get("lockId"))) and (deadline := moment(each["expiresAt"])) <= end
+    ]
+    case.compare(Claim.OFFER, said["until"] in deadlines, *_quote(told), "but held to", deadlines)
+
+
+def _last_known(case: Case, told: Told, said: Said) -> None:
+    minutes = range(int(case.person.exchanges[0].sent // 60), int(told.until // 60) + 1)
+    is_true = said["until"] in (when_words(datetime.fromtimestamp(60 * m, ZONE)) for m in minutes)
+    case.compare(Claim.VISIT_LIST, is_true, *_quote(told), "is dated outside the patient's stay")
 
 
 def _entry(status: str | None, case: Case, told: Told, said: Said) -> None:
@@ -253,6 +274,8 @@ _SENTENCES: dict[str, Reader] = {
     "您已经挂了{when}的号": _stands,
     "刚才的号已释放": _released,
     f"您候补的号有了：{_VISIT}。为您保留到{{until}}，还没有挂上": _offer,
+    f"候补有号了：{_ENTRY}，保留到{{until}}": _held_until,
+    "下面是{until}的记录": _last_known,
     f"(?:已加入候补|已登记候补|候补中（还没有挂上）|顺序不变)：{_ENTRY}": partial(_entry, None),
     f"已退出候补：{_ENTRY}": partial(_entry, "LEFT"),
     f"没有及时确认，没有挂上，这次候补已结束：{_ENTRY}": partial(_entry, "LAPSED"),
