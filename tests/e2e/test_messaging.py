@@ -1,7 +1,9 @@
 """The unit of work and group commit on real Postgres, and the consumer on real Kafka."""
 
 import asyncio
+import gc
 import json
+import weakref
 from datetime import timedelta
 
 import pytest
@@ -112,6 +114,21 @@ async def test_an_event_delivered_again_acts_once(database):
 
     assert (sorted(firsts), calls) == ([False, False, False, True], [name])
     assert await stored(database, name) == (1, 1)
+
+
+async def test_a_finished_unit_is_freed_without_the_garbage_collector(database):
+    runner, units = a_replica(database), []
+
+    async def refers_to_itself(unit):
+        await add_one(unique(), then=lambda: units.append(weakref.ref(unit)))(unit)
+
+    gc.disable()
+    try:
+        await runner.run(unique(), refers_to_itself)
+        await runner.run(unique(), add_one(unique()))
+        assert [unit() for unit in units] == [None]
+    finally:
+        gc.enable()
 
 
 async def test_a_unit_that_postgres_rejects_fails_alone(database):

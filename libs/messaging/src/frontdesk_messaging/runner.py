@@ -71,8 +71,10 @@ class UnitRunner:
 
 async def _continue(unit: UnitOfWork) -> None:
     """One continuation's failure does not stop the others."""
+    # One that refers to its unit makes a cycle, which would wait for a long garbage collection.
+    continuations, unit.continuations = unit.continuations, []
     failures = []
-    for continuation in unit.continuations:
+    for continuation in continuations:
         try:
             if (running := continuation()) is not None:
                 await running
