@@ -1,6 +1,7 @@
 """Real Chromium, and tabs that fail a test on any script error or policy violation."""
 
 import asyncio
+import fcntl
 import os
 import shutil
 import subprocess
@@ -44,10 +45,13 @@ def find_chromium(downloaded):
         apt = "apt-get update; DEBIAN_FRONTEND=noninteractive apt-get install --yes chromium"
         installers.insert(0, ["sh", "-c", apt])
     said = ""
-    for command in installers:
-        if not found():
-            result = subprocess.run(command, capture_output=True, text=True)
-            said += f"\n$ {' '.join(command)}\n{(result.stdout + result.stderr)[-600:]}"
+    with Path(__file__).open() as shared:
+        # Test processes take turns: a second installer would fail on the first one's lock.
+        fcntl.flock(shared, fcntl.LOCK_EX)
+        for command in installers:
+            if not found():
+                result = subprocess.run(command, capture_output=True, text=True)
+                said += f"\n$ {' '.join(command)}\n{(result.stdout + result.stderr)[-600:]}"
     return found() or pytest.fail(
         "The page tests need Chromium or Chrome, and installing one failed. Put one on PATH, "
         f"or name it in FRONTDESK_CHROMIUM.{said}",
