@@ -10,11 +10,12 @@ from datetime import datetime
 from functools import partial
 
 from chaos.checks import notes
-from chaos.checks.case import ZONE, Case, Stay, Told, moment
+from chaos.checks.case import Case, Stay, Told, moment
 from chaos.checks.timetable import day_words, slot_of, when_words, words_of
 from chaos.findings import Claim
 from chaos.transcript import Json
 from frontdesk_events.visits import short_number
+from frontdesk_sandbox.domain.timetable import ZONE
 
 Said = dict[str, str]
 Reader = Callable[[Case, Told, Said], None]
