@@ -6,6 +6,7 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import aclosing, suppress
 from datetime import datetime, timedelta
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -95,14 +96,20 @@ async def _settings(_: str, tenant: Tenant) -> AsyncIterator[Finding]:
         for variable in partner.key_envs:
             secret(variable)
     try:
-        router.load(tenant.language_folder("router"))
-        registration.load(tenant.language_folder("registration"))
+        _check_words(tenant.language_folder("router"), tenant.language_folder("registration"))
     except ValueError as error:
         raise ConfigurationError(str(error)) from None
     check_hidden(tenant.hidden_tools)
     if tenant.logo:
         read_logo(tenant.logo)
     yield Finding(True, "settings", "partner keys, dictionaries and hidden tools")
+
+
+@cache
+def _check_words(for_router: Path | None, for_registration: Path | None) -> None:
+    """Loading takes a second, and most tenants share the built-in words."""
+    router.load(for_router)
+    registration.load(for_registration)
 
 
 async def _guide(_: str, tenant: Tenant) -> AsyncIterator[Finding]:
