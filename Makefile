@@ -34,7 +34,7 @@ test: install
 	$(BIN)/pytest --numprocesses $(JOBS) --dist loadfile --no-loadscope-reorder $(ARGS)
 
 test-install: install
-	$(BIN)/pytest tests/install/check_install.py $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile tests/install/check_*.py $(ARGS)
 
 schemas: install
 	@$(BIN)/python -m frontdesk_cli.contracts schemas

@@ -9,7 +9,7 @@ from tests.support.stack import TEST_CONFIG, Stack
 # Handed out first, so that the run ends with short files and no process is left alone with a long
 # one. Those with a stack of their own lead, which also lets the shared stacks start later.
 LONGEST = [
-    *("fault_run", "new_skill", "engines", "upgrade", "pushed_notices", "pages_in_trouble"),
+    *("fault_run", "engines", "upgrade", "pushed_notices", "pages_in_trouble"),
     *("telemetry", "stack", "staff_page", "pages", "booking_simulation", "booking", "kiosk"),
     *("outages", "train", "waitlist", "cards", "privacy", "governance", "contracts", "agenda"),
     *("the_manual", "sandbox"),

@@ -1,31 +1,15 @@
 """`make test-install`: the installed product, with no checkout and no development packages."""
 
 import shutil
-import subprocess
 import sys
-import zipfile
-from pathlib import Path
 
 import pytest
 
-from tests.support.new_skill import blocks, copy_checkout, write_skill
+from tests.support.packaging import ROOT, UV, run, wheel
 from tests.support.stack import Stack
 from tests.support.terminal import SEARCH, Ledger, Terminal, session
 
-ROOT = Path(__file__).parents[2]
 PAGES = ROOT / "services/gateway/src/frontdesk_gateway/pages"
-UV = [sys.executable, "-m", "uv", "--quiet"]
-
-
-def run(*command, cwd):
-    return subprocess.run(command, cwd=cwd, check=True, stdout=subprocess.PIPE, text=True).stdout
-
-
-def wheel(folder, source=ROOT):
-    """uv builds the sdist, and then the wheel from that."""
-    run(*UV, "build", "--python", sys.executable, "--out-dir", folder, source, cwd=folder)
-    [built] = folder.glob("*.whl")
-    return str(built)
 
 
 def git_url(folder):
@@ -66,21 +50,3 @@ async def test_an_installed_desk_saves_a_note_books_a_visit_and_serves_its_pages
         for path in ("/", "/staff", "/ops", *assets):
             async with http.get(installed.gateway_url + path) as response:
                 assert response.status == 200, path
-
-
-def test_a_skill_added_by_the_manual_is_installed_linted_and_built(tmp_path):
-    tree = tmp_path / "tree"
-    copy_checkout(tree)
-    run(*UV, "venv", "--seed", "--python", sys.executable, cwd=tree)
-    # uv fetches the dependencies quickly, which leaves `make install` only the project.
-    locked = ["--constraint", "requirements.lock", "--requirements", "pyproject.toml"]
-    run(*UV, "pip", "install", "--python", ".venv", *locked, "--extra", "dev", cwd=tree)
-    write_skill(tree)
-
-    [commands] = blocks("sh")
-    run("sh", "-ec", commands, cwd=tree)
-
-    packed = zipfile.ZipFile(wheel(tmp_path, tree)).namelist()
-    assert "frontdesk_parking/skills/parking.toml" in packed
-    assert "frontdesk_parking/migrations/0001_create_the_tables.py" in packed
-    shutil.rmtree(tree)

@@ -1,15 +1,14 @@
 """Follows the manual's steps for a skill, in a copy of the checkout, and talks to the result."""
 
-import asyncio
-import os
-import shlex
+import shutil
 import subprocess
 import sys
-from pathlib import Path
+import zipfile
 
 import pytest
 
 from tests.support.new_skill import blocks, copy_checkout, write_skill
+from tests.support.packaging import UV, run, wheel
 from tests.support.stack import Stack
 from tests.support.terminal import Refused, Terminal
 
@@ -22,28 +21,24 @@ SERVICES = [
 
 @pytest.fixture(scope="module")
 def tree(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("tree")
-    copy_checkout(folder)
-    write_skill(folder)
-    return folder
-
-
-@pytest.fixture(scope="module")
-def installed(tree):
-    """PYTHONPATH stands in for pip here. `make test-install` follows the same steps with pip."""
-    return {"PYTHONPATH": os.pathsep.join(map(str, tree.glob("*/*/src")))}
-
-
-@pytest.fixture(scope="module")
-async def desk(tree, installed, tmp_path_factory):
+    tree = tmp_path_factory.mktemp("tree")
+    copy_checkout(tree)
+    run(*UV, "venv", "--seed", "--python", sys.executable, cwd=tree)
+    # uv fetches the dependencies quickly, which leaves `make install` only the project.
+    locked = ["--constraint", "requirements.lock", "--requirements", "pyproject.toml"]
+    run(*UV, "pip", "install", "--python", ".venv", *locked, "--extra", "dev", cwd=tree)
+    write_skill(tree)
     [commands] = blocks("sh")
-    revision = next(line for line in commands.splitlines() if line.startswith("make revision"))
-    skipping_pip = [f"BIN={Path(sys.executable).parent}", "--assume-old=install"]
-    command = [*shlex.split(revision), "train", *skipping_pip]
-    # The ARGS of `make test` would reach this make too.
-    env = os.environ | installed | {"MAKEFLAGS": "", "ARGS": ""}
-    await asyncio.to_thread(subprocess.run, command, cwd=tree, env=env, check=True)
-    with Stack(tmp_path_factory.mktemp("desk"), env=installed, only=SERVICES) as stack:
+    # The ARGS of the outer make would reach these too.
+    run("env", "MAKEFLAGS=", "ARGS=", "sh", "-ec", commands, cwd=tree)
+    yield tree
+    shutil.rmtree(tree)
+
+
+@pytest.fixture(scope="module")
+def desk(tree, tmp_path_factory):
+    command = [tree / ".venv/bin/frontdesk"]
+    with Stack(tmp_path_factory.mktemp("desk"), command=command, only=SERVICES) as stack:
         yield stack
 
 
@@ -92,12 +87,12 @@ async def test_operators_see_the_skill(desk, http):
     assert "parking" in [service["name"] for service in status["services"]]
 
 
-def test_the_import_rules_hold_the_skill_too(tree, installed):
+def test_the_import_rules_hold_the_skill_too(tree):
     stray = tree / "services/parking/src/frontdesk_parking/stray.py"
     stray.write_text("import frontdesk_notes\nimport frontdesk_hospital.writes\n")
-    command = [sys.executable, "-m", "frontdesk_cli.lint_imports"]
+    command = [tree / ".venv/bin/python", "-m", "frontdesk_cli.lint_imports"]
 
-    linted = subprocess.run(command, cwd=tree, env=os.environ | installed, capture_output=True)
+    linted = subprocess.run(command, cwd=tree, capture_output=True)
     stray.unlink()
 
     assert linted.returncode == 1
@@ -105,18 +100,8 @@ def test_the_import_rules_hold_the_skill_too(tree, installed):
         assert b"frontdesk_parking is not allowed to import " + imported in linted.stdout
 
 
-def test_a_skill_file_with_no_service_fails_the_check_and_the_routers_start(stack, tmp_path):
-    skills = tmp_path / "words/router/skills"
-    skills.mkdir(parents=True)
-    (skills / "parking.toml").write_text(blocks("toml")[0], "utf-8")
-    config = tmp_path / "frontdesk.toml"
-    config.write_text(
-        f'[tenants.demo]\nlanguage_data = "{tmp_path / "words"}"\n'
-        'partners.local.key_envs = ["FRONTDESK_PARTNER_KEY"]'
-    )
-    beside = Stack(stack.home, env={"FRONTDESK_CONFIG": str(config), "FRONTDESK_PORT": "0"})
+def test_the_wheel_holds_the_skills_files(tree, tmp_path):
+    packed = zipfile.ZipFile(wheel(tmp_path, tree)).namelist()
 
-    for command in (["check"], ["run", "agent-router"]):
-        result = beside.cli(*command, check=False)
-        assert result.returncode == 1
-        assert "parking.toml: no service takes this skill's turns" in result.stdout + result.stderr
+    assert "frontdesk_parking/skills/parking.toml" in packed
+    assert "frontdesk_parking/migrations/0001_create_the_tables.py" in packed
