@@ -4,7 +4,7 @@ PEER := .venv/peer
 REGISTRY := libs/events/src/frontdesk_events/registry.py
 DATA ?= ../shared/data
 # Test processes. Each starts stacks of its own; 0 runs everything in one process.
-JOBS ?= 3
+JOBS ?= 4
 RECENT := import sys; sys.exit(sys.version_info < (3, 11))
 PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11; do \
 	$$python -c '$(RECENT)' 2>/dev/null && echo $$python && break; done)
