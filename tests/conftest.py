@@ -5,6 +5,7 @@ import pytest
 
 from tests.support.containers import server_addresses
 from tests.support.stack import TEST_CONFIG, Stack
+from tests.support.terminal import session
 
 # Handed out first, so that the run ends with short files and no process is left alone with a long
 # one. Those with a stack of their own lead, which also lets the shared stacks start later.
@@ -22,6 +23,12 @@ gc.set_threshold(200_000)
 def pytest_collection_modifyitems(items):
     places = {f"test_{name}": place for place, name in enumerate(LONGEST)}
     items.sort(key=lambda item: places.get(item.path.stem, len(places)))
+
+
+@pytest.fixture(scope="session")
+async def http():
+    async with session() as opened:
+        yield opened
 
 
 @pytest.fixture(scope="session")

@@ -4,13 +4,7 @@ import asyncpg
 import pytest
 
 from tests.support.browser import browser, visit  # noqa: F401
-from tests.support.terminal import Ledger, Terminal, session
-
-
-@pytest.fixture(scope="session")
-async def http():
-    async with session() as opened:
-        yield opened
+from tests.support.terminal import Ledger, Terminal
 
 
 @pytest.fixture
