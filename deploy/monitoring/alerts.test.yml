@@ -100,6 +100,18 @@ tests:
           - exp_labels: {severity: critical}
             exp_annotations: {summary: "2 hospital writes have no known outcome."}
 
+  - name: A hospital that stays silent fires; one missed probe does not
+    interval: 30s
+    input_series:
+      - {series: 'frontdesk_unreachable{part="hospital", tenant="north"}', values: 0 1x9}
+      - {series: 'frontdesk_unreachable{part="hospital", tenant="south"}', values: 0x6 1 0x3}
+    alert_rule_test:
+      - alertname: FrontdeskOutsideUnreachable
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: {severity: critical, part: hospital, tenant: north}
+            exp_annotations: {summary: "The hospital of north does not answer."}
+
   - name: A model that often fails fires; one that seldom does is left alone
     interval: 1m
     input_series:
