@@ -194,3 +194,24 @@ async def test_delete_all_and_its_undo_do_everything_or_name_the_limit(terminal)
     assert " 500 " in (await person.say("删除所有提醒")).answer
     await person.say("确定")
     assert len(await stored(person)) == 501
+
+
+OPEN_TIMES = (["提醒我2月30日交报告"], ["提醒我交报告"], ["提醒我后天9点量血压", "改一下时间"])
+
+
+@pytest.mark.parametrize("opening", OPEN_TIMES)
+async def test_words_that_only_mention_a_time_do_not_give_it(terminal, opening):
+    mentions = ("我明天有什么事", "明天再说吧", "明天有事", "明天的提醒", "明天的预约", "明天太早")
+    for text in mentions:
+        person = terminal()
+        await talk(person, *opening)
+        before = await stored(person)
+        await person.say(text)
+        assert await stored(person) == before, text
+
+
+@pytest.mark.parametrize("text", ["晚上吧", "不，晚上", "晚上的", "晚上提醒我", "没事，晚上吃"])
+async def test_a_time_among_idle_words_answers_the_question(terminal, text):
+    person = terminal()
+    await talk(person, "提醒我后天7点吃药", text)
+    assert [note["due"][11:16] for note in await stored(person)] == ["19:00"]

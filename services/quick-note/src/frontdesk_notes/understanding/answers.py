@@ -18,11 +18,12 @@ from frontdesk_notes.understanding.edits import read_edits
 from frontdesk_notes.understanding.notes import NoteReading, read_notes, reading_of
 from frontdesk_notes.understanding.titles import ASKING
 from frontdesk_notes.understanding.which import Which, fit, read_which
-from frontdesk_notes.understanding.words import amounts, has, is_doubtful, unread
+from frontdesk_notes.understanding.words import amounts, has, is_doubtful, says_more, unread
 
 _TOPICS: dict[str, Topic] = {"delete": "delete", "change": "move", "add": "save"}
 _BARE_HALF = {"am": "morning", "a.m.": "morning", "pm": "afternoon", "p.m.": "afternoon"}
 _ADD = re.compile(r"(?<!不)(?<!不是)[加添]|\bextra\b")
+_OF_SKIPPING = ("stop", "skip", "pause", "resume")
 _NO_TITLE = ("yes", "no", "wait", "thanks", "greeting", "goodbye", "undo", "cancel", "list_notes")
 
 
@@ -90,7 +91,8 @@ def _to_what(
             return replace(request, edit=edit.but(may_add=False))
     if said == "yes":
         return replace(request, edit=edit.but(accepts_hours=True), confirmed=True)
-    if _only_a_time(act.words, turn.now) and act.kind not in ("stop_note", "list_notes"):
+    answer = _only_a_time(act.words, turn.now, expected=_OF_SKIPPING if edit.kind == "skip" else ())
+    if answer and act.kind not in ("stop_note", "list_notes"):
         if edit.kind == "skip":
             return replace(
                 request,
@@ -150,12 +152,15 @@ def _to_list(turn: Turn, act: Act, thread: Thread, question: Question) -> Reques
     return None
 
 
-def _only_a_time(text: str, now: datetime, title: str = "") -> Schedule | None:
+def _only_a_time(
+    text: str, now: datetime, title: str = "", expected: tuple[str, ...] = ()
+) -> Schedule | None:
     """The schedule, if the words say nothing else but the title."""
     words = _BARE_HALF.get(normalise(text).strip(), text)
     schedule = read_schedule(words, now, series=True)
     rest = Which(",".join(unread(words, [*schedule.spans, *amounts(words)])))
     is_bare = not rest.words or (title and len(fit(rest, title).names) == len(rest.names))
+    is_bare = is_bare and not says_more(words, schedule.spans, title, expected)
     return schedule if schedule.spans and is_bare else None
 
 

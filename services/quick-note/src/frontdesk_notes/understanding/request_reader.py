@@ -39,7 +39,14 @@ from frontdesk_notes.understanding.scope import says_what_stays
 from frontdesk_notes.understanding.swap import read_swap
 from frontdesk_notes.understanding.titles import ASKING, MEMO
 from frontdesk_notes.understanding.which import Which
-from frontdesk_notes.understanding.words import amounts, has, is_doubtful, unread, words_of
+from frontdesk_notes.understanding.words import (
+    amounts,
+    has,
+    is_doubtful,
+    says_more,
+    unread,
+    words_of,
+)
 
 _EDITS = {
     "change_note": "change",
@@ -250,7 +257,7 @@ def _follow_up(turn: Turn, act: Act) -> Request | None:
         return None
     schedule = read_schedule(text, turn.now, series=True)
     read = [*schedule.spans, *amounts(text)]
-    if not read or unread(text, read) or has(text, "booking", "stop") or is_doubtful(text):
+    if not read or unread(text, read) or says_more(text, read) or is_doubtful(text):
         return None
     reading = read_edits("change", text, turn.now)[0]
     is_amendment = has(text, "to", "into", "add", "shift", "again", "only") or not any(

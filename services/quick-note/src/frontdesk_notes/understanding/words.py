@@ -2,11 +2,12 @@
 
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from frontdesk_language.clauses import clause_spans
 from frontdesk_language.numerals import CHINESE_NUMBER, ENGLISH_NUMBER
 from frontdesk_language.phrases import Phrases, scan, tokenise
 from frontdesk_language.text import Span, normalise
@@ -19,6 +20,10 @@ AMOUNT = re.compile(
 )
 """How much is taken. It is only ever copied into a title."""
 _RUN = re.compile(r"[^\W_]+(?: [a-z0-9]+)*")
+_OWN_BUSINESS = (
+    *("delete", "clear", "stop", "skip", "pause", "resume"),
+    *("booking", "note", "how", "more"),
+)
 _ASKS = re.compile(r"[?⁇⁈⁉❓❔]|[吗么呢][ .。!~]*$")
 
 
@@ -42,6 +47,29 @@ def unread(text: str, read: Iterable[Span] = ()) -> list[str]:
     for start, end in (*read, *((word.start, word.end) for word in _tagged(text))):
         marks[start:end] = "," * (end - start)
     return _RUN.findall("".join(marks))
+
+
+def says_more(
+    text: str, times: Collection[Span], title: str = "", expected: Collection[str] = ()
+) -> bool:
+    """Whether known words make more of a sentence than its times, the title and `expected` tags.
+
+    晚上的删掉 asks for something else, 明天有事 talks about a time, and 明天的提醒 names a note.
+    """
+    words, title = normalise(text), normalise(title)
+    timed = [clause for clause in clause_spans(text) if _overlaps(clause, times)]
+    named_at = {end + 1 for _, end in times if words.startswith("的", end)}
+    return any(
+        tag in _OWN_BUSINESS
+        or (tag == "comment" and _overlaps((start, end), timed))
+        or (tag != "filler" and start in named_at)
+        for tag, start, end in _tagged(text)
+        if not (tag in expected or words[start:end] in title or _overlaps((start, end), times))
+    )
+
+
+def _overlaps(span: Span, others: Iterable[Span]) -> bool:
+    return any(start < span[1] and span[0] < end for start, end in others)
 
 
 def amounts(text: str) -> list[Span]:
