@@ -74,3 +74,14 @@ def test_a_stored_note_can_be_given_a_time_from_the_visit():
     assert desk.reminders() == "5/08"
     desk.agree("医保卡那个改成提前两小时", "change_note")
     assert desk.reminders() == "5/07"
+
+
+def test_a_note_that_leaves_its_visit_says_so_and_asks_before_another_day():
+    desk = desk_with(EYES)
+    desk.say("就诊前一天晚上提醒我")
+    asked = desk.say("推迟一天", "change")
+    assert not asked.written and "不再随就诊" in asked.answer
+
+    desk.say("算了", "no")
+    moved = desk.say("改到晚上9点", "change")
+    assert desk.reminders() == "4/21" and "不再随就诊" in moved.answer

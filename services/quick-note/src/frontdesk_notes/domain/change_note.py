@@ -1,7 +1,7 @@
 """Change the times, end, title or priority of a course's notes, or add a time to it."""
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
+from datetime import date, datetime
 
 from frontdesk_events.turns import Turn
 from frontdesk_language.text import normalise
@@ -51,7 +51,12 @@ def change_notes(
             return NoteResult(answer, error=error_of(timed.problem), question=ask)
         changed = _written(turn, edit, course, timed, ids)
         written += changed
-        lines += (_line(note.content, edit, timed, say) for note in changed)
+        tied = {note.note_id: note.content for note in course if note.content.visit}
+        for note in changed:
+            was = None if note.content.visit else tied.get(note.note_id)
+            lines.append(_line(note.content, edit, timed, say) + (say("untied") if was else ""))
+            # 推迟一天 may be said of the visit itself.
+            is_guess |= bool(was and _day(was, now) != _day(note.content, now))
         is_guess |= timed.is_guess or bool(edit.title and course[0].content.repeat)
     if not written:
         same = say.report("already_saved", [say.note(note.content) for note in notes])
@@ -95,6 +100,10 @@ def _reworded(content: Content, edit: Edit, now: datetime) -> Content:
     if edit.priority or edit.clears_time or (edit.time_words and not content.repeat):
         priority = priority_of(stated, content.due, now, repeats=content.repeat is not None)
     return content.but(title=title[:MAX_TITLE], stated_priority=stated, priority=priority)
+
+
+def _day(content: Content, now: datetime) -> date | None:
+    return content.due.astimezone(now.tzinfo).date() if content.due else None
 
 
 def _line(content: Content, edit: Edit, timed: NewTimes, say: Wording) -> str:
