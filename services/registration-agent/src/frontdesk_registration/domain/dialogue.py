@@ -51,6 +51,7 @@ class PendingReport(Model):
     then: AfterReport
 
 
+_ABOUT_VISITS = (TaskType.APPOINTMENT_REVIEW, TaskType.RESCHEDULING)
 _MISSING: dict[Stage, tuple[str, ...]] = {
     Stage.DEPARTMENT_SELECTION: ("departmentId",),
     Stage.PATIENT_SELECTION: ("patientBindingId",),
@@ -269,6 +270,18 @@ class Dialogue(Model):
             made = (t.command for t in self.tasks if t.command and is_booking(t.command))
             return next((c for c in made if c.hospital_ref == task.appointment.candidate_id), None)
         return task.command if task.command and is_booking(task.command) else None
+
+    @property
+    def booking_to_correct(self) -> CommandView | None:
+        """A look at the visits, or a move that was given up, leaves a lone booking in mind."""
+        task = self.latest
+        if self.latest_booking or task is None or task.task_type not in _ABOUT_VISITS:
+            return self.latest_booking
+        made = [t.command for t in self.tasks if t.command and is_booking(t.command)]
+        if len(made) != 1:
+            return None
+        is_other = task.appointment and task.appointment.candidate_id != made[0].hospital_ref
+        return None if is_other else made[0]
 
     @property
     def command_in_view(self) -> CommandView | None:

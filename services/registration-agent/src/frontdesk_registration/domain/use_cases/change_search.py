@@ -38,7 +38,7 @@ def start_booking(
     is_rebooking = before is not None and before.was_called_off and not names_clinic
     if before and before.seeks_slot and (builds_on_it or is_rebooking) and not names_clinic:
         wanted = before.wanted.but(closed_days=())
-    booked = state.dialogue.latest_booking
+    booked = state.dialogue.booking_to_correct
     corrects = bool(reading.cues & {Cue.TO, Cue.CORRECTION}) and not is_another
     patient_id = before.patient_id if before and is_rebooking else None
     replaces = None
