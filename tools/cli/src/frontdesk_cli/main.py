@@ -10,6 +10,7 @@ from importlib import import_module
 from pathlib import Path
 
 from frontdesk_cli.failure import Failure
+from frontdesk_cli.identity import DEFAULTS
 from frontdesk_events.registry import SERVICES
 
 
@@ -193,14 +194,7 @@ def add_identity(command: argparse.ArgumentParser) -> None:
         help="whom the user may act for, as in p2=李小宝,relation=son,age=5,sex=male; "
         "repeatable (default: the user)",
     )
-    defaults = {
-        "tenant": "demo",
-        "project": "default",
-        "partner": "local",
-        "device": "local",
-        "scene": "web",
-    }
-    for name, default in defaults.items():
+    for name, default in DEFAULTS.items():
         command.add_argument(f"--{name}", default=default, help=f"(default: {default})")
 
 

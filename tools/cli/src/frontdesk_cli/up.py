@@ -2,13 +2,11 @@
 
 import json
 import os
-import shutil
 import signal
 import subprocess
 import sys
 import tempfile
 from dataclasses import asdict
-from datetime import timedelta
 from importlib.resources import files
 from pathlib import Path
 from typing import IO, NoReturn
@@ -21,15 +19,13 @@ from frontdesk_cli.local.plan import ADDRESSES, PYTHON, Planner
 from frontdesk_cli.local.ports import LOOPBACK, METRICS_PORT, Ports, metrics_name
 from frontdesk_cli.local.processes import Record, State, stop
 from frontdesk_cli.local.servers.kafka import choose_cluster
-from frontdesk_cli.tokens import principal
+from frontdesk_cli.welcome import welcome
 from frontdesk_events.registry import GATEWAY, SANDBOX, SERVICES
 from frontdesk_service.settings import CA_FILE, load_metrics_settings
 from frontdesk_service.tenants import Config, Engine, describe, load_config
 from frontdesk_service.tls import trusted
-from frontdesk_service.tokens import TokenKeys
 
 DEFAULT_PORT = 8000
-LINK_LIFETIME = timedelta(hours=12)
 SUPERVISOR = [*PYTHON, "frontdesk_cli.local.supervisor"]
 
 # What other commands need in order to reach this stack.
@@ -43,26 +39,6 @@ REMEMBERED = (
     "FRONTDESK_MODEL_URL",
     "FRONTDESK_MODEL",
 )
-
-WELCOME = """
-frontdesk is ready at {url}
-
-  Patient      {url}/#token={patient}
-
-  Kiosk        {url}/#token={kiosk}
-
-  Staff        {url}/staff#token={staff}
-
-  Operations   {url}/ops#token={ops}
-
-Or talk to it from a shell:
-
-  {command} chat 提醒我明天上午9点交实验报告
-  {command} chat 明天上午呼吸科主任医师的号
-  {command} chat 第一个
-  {command} chat 确认
-
-Data and logs are in {home}. {how_to_stop} stops it and keeps them."""
 
 
 def run(
@@ -176,35 +152,6 @@ def choose_config(home: Home, given: Path | None) -> Config:
         write_private(path, (files("frontdesk_cli") / "default.toml").read_text("utf-8"))
     os.environ["FRONTDESK_CONFIG"] = str(path)
     return load_config(path)
-
-
-def welcome(home: Home, config: Config, detach: bool) -> str:
-    name = "demo" if "demo" in config.tenants else next(iter(config.tenants))
-    tenant = config.tenants[name]
-    partner = "local" if "local" in tenant.partners else next(iter(tenant.partners))
-    where = {
-        "tenant": name,
-        "partner": partner,
-        "project": next(iter(tenant.partners[partner].projects), "default"),
-        "scene": "web" if "web" in tenant.scenes else next(iter(tenant.scenes), "web"),
-        "device": "local",
-    }
-    keys = TokenKeys.from_environment()
-    tokens = {
-        role: keys.issue(principal([f"{user}=本人"], user=user, role=role, **where), LINK_LIFETIME)
-        for role, user in (("patient", "guest"), ("staff", "staff"), ("ops", "ops"))
-    }
-    kiosk = where | {"scene": "kiosk" if "kiosk" in tenant.scenes else where["scene"]}
-    guest = principal([], True, user="kiosk", role="patient", **kiosk)
-    tokens["kiosk"] = keys.issue(guest, LINK_LIFETIME)
-    command = "frontdesk" if shutil.which("frontdesk") else os.path.relpath(sys.argv[0])
-    return WELCOME.format(
-        url=os.environ["FRONTDESK_GATEWAY_URL"],
-        command=command,
-        home=home.path,
-        how_to_stop=f"`{command} down`" if detach else "Ctrl-C",
-        **tokens,
-    )
 
 
 def become_supervisor(plan: IO[str], lock: int) -> NoReturn:
