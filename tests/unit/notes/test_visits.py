@@ -82,6 +82,7 @@ def test_a_note_that_leaves_its_visit_says_so_and_asks_before_another_day():
     asked = desk.say("推迟一天", "change")
     assert not asked.written and "不再随就诊" in asked.answer
 
-    desk.say("算了", "no")
+    desk = desk_with(EYES)
+    desk.say("就诊前一天晚上提醒我")
     moved = desk.say("改到晚上9点", "change")
     assert desk.reminders() == "4/21" and "不再随就诊" in moved.answer
