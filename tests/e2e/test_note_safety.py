@@ -215,3 +215,28 @@ async def test_a_time_among_idle_words_answers_the_question(terminal, text):
     person = terminal()
     await talk(person, "提醒我后天7点吃药", text)
     assert [note["due"][11:16] for note in await stored(person)] == ["19:00"]
+
+
+async def test_a_time_among_other_talk_is_proposed_and_saved_on_a_yes(terminal):
+    person = terminal()
+    await talk(person, "4月31日下午两点提醒我交住院费", "哎呀看岔了，是后天")
+    assert await stored(person) == []
+    await person.say("是的")
+    assert [note["due"][11:16] for note in await stored(person)] == ["14:00"]
+
+
+async def test_a_remark_to_the_desk_is_not_saved_as_the_missing_task(terminal):
+    person = terminal()
+    await talk(person, "后天早上9点记得叫我", "你这屏幕反光")
+    assert await stored(person) == []
+
+
+async def test_a_remark_about_the_listed_notes_deletes_none(terminal):
+    person = terminal()
+    await talk(person, "提醒我后天9点去社区量血压", "提醒我后天16点去药店量血压")
+    remarks = ("第二个是什么时候设的", "两个都很重要啊", "都要", "药店的还得用", "I need both")
+    for text in remarks:
+        await talk(person.again(), "把量血压的提醒删了", text)
+        assert len(await stored(person)) == 2, text
+    await talk(person, "把量血压的提醒删了", "药店那个")
+    assert await titles(person) == ["去社区量血压"]

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from frontdesk_events.acts import Act
 from frontdesk_events.turns import Turn
 from frontdesk_language.answers import Answer, Topic, plain_answer
+from frontdesk_language.clauses import clauses
 from frontdesk_language.ordinals import only_ordinal
 from frontdesk_language.text import normalise
 from frontdesk_language.times import Parts, Schedule, read_schedule, visit_days, with_usual_hours
@@ -18,11 +19,20 @@ from frontdesk_notes.understanding.edits import read_edits
 from frontdesk_notes.understanding.notes import NoteReading, read_notes, reading_of
 from frontdesk_notes.understanding.titles import ASKING
 from frontdesk_notes.understanding.which import Which, fit, read_which
-from frontdesk_notes.understanding.words import amounts, has, is_doubtful, says_more, unread
+from frontdesk_notes.understanding.words import (
+    amounts,
+    has,
+    has_only,
+    is_doubtful,
+    says_more,
+    unread,
+)
 
 _TOPICS: dict[str, Topic] = {"delete": "delete", "change": "move", "add": "save"}
 _BARE_HALF = {"am": "morning", "a.m.": "morning", "pm": "afternoon", "p.m.": "afternoon"}
 _ADD = re.compile(r"(?<!不)(?<!不是)[加添]|\bextra\b")
+_TO_THE_DESK = re.compile(r"[你您]|your?\b")
+_POINTING = ("filler", "everything", "clear", "joins", "note", "reminder", "polite")
 _OF_SKIPPING = ("stop", "skip", "pause", "resume")
 _NO_TITLE = ("yes", "no", "wait", "thanks", "greeting", "goodbye", "undo", "cancel", "list_notes")
 
@@ -101,6 +111,9 @@ def _to_what(
         if edit.time_words and not (edit.unread or edit.may_add):
             return replace(request, edit=edit.but(answers=(*edit.answers, act.words)))
         return replace(request, edit=read_edits("change", act.words, turn.now)[0].edit)
+    if edit.kind == "change" and (clause := _time_among_chatter(act, turn.now)):
+        proposed = _to_what(turn, act.but(words=clause), edit, ids, None)
+        return replace(proposed, needs_yes=True) if isinstance(proposed, EditNotes) else None
     return request if act.kind == "wait" else None
 
 
@@ -120,6 +133,8 @@ def _to_which(
             if which.roundabout or _hesitates(act) or which.positions
             else None
         )
+    if _may_only_remark(act, which, edit):
+        request, again = replace(request, needs_yes=True), replace(again, needs_yes=True)
     if which.positions:
         return replace(request, ids=thread.at(which.positions), all_meant=True)
     if which == Which(everything=True):
@@ -128,6 +143,17 @@ def _to_which(
         return replace(request, all_meant=True)
     wider = among and replace(which, words=",".join([*among.names, *which.names]))
     return replace(request, which=which, wider=wider)
+
+
+def _may_only_remark(act: Act, which: Which, edit: Edit) -> bool:
+    """第一个是什么时候设的, 两个都挺要紧的 and 都要 speak of notes, and may choose none."""
+    text = act.words
+    if (act.kind, act.mood, edit.kind) == ("complete_note", "request", "complete") and act.sure:
+        return False
+    may_keep = edit.kind == "delete" and not (
+        has(text, "delete", "stop") or has_only(text, *_POINTING)
+    )
+    return may_keep or has(text, "comment", "how") or (which.everything and bool(unread(text)))
 
 
 def _to_list(turn: Turn, act: Act, thread: Thread, question: Question) -> Request | None:
@@ -164,12 +190,23 @@ def _only_a_time(
     return schedule if schedule.spans and is_bare else None
 
 
+def _time_among_chatter(act: Act, now: datetime) -> str | None:
+    """哎呀看错了，是11号: the one clause with a time, if it has nothing else. It needs a yes."""
+    if act.route not in ("", ROUTE) or act.kind == "list_notes" or is_doubtful(act.words):
+        return None
+    if ASKING.search(normalise(act.words)) or says_more(act.words, ()):
+        return None
+    timed = [each for each in clauses(act.words) if read_schedule(each, now, series=True).spans]
+    is_chatty = len(timed) == 1 and timed[0] != act.words
+    return timed[0] if is_chatty and _only_a_time(timed[0], now) else None
+
+
 def _to_draft(
     turn: Turn, act: Act, thread: Thread, drafts: tuple[StoredDraft, ...]
 ) -> Request | None:
     draft, text, now = drafts[0], act.words, turn.now
     said = plain_answer(text, "save") if turn.focus.awaiting == ROUTE else None
-    schedule, title = draft.schedule, draft.title
+    schedule, title, needs_yes = draft.schedule, draft.title, False
     if draft.note_id:
         return _to_what(turn, act, Edit(kind="change"), (draft.note_id,), said)
     asked = asked_together(drafts)
@@ -202,9 +239,12 @@ def _to_draft(
             now = asked_at if asked_at.date() != now.date() and then and then >= now else now
     elif not title and _may_be_a_title(act) and len(notes := _titled(text, schedule, now)) == 1:
         title, schedule = notes[0].title, schedule.answered(notes[0].schedule)
+        needs_yes = bool(_TO_THE_DESK.match(normalise(text).strip()))
+    elif (clause := _time_among_chatter(act, now)) and (answer := _only_a_time(clause, now)):
+        schedule, needs_yes = schedule.answered(answer), True
     else:
         return CreateNotes((), drafts) if _hesitates(act) and not turn.focus.task else None
-    return CreateNotes((_redrafted(draft, title, schedule, now),), drafts[1:])
+    return CreateNotes((_redrafted(draft, title, schedule, now),), drafts[1:], needs_yes=needs_yes)
 
 
 def _redrafted(draft: StoredDraft, title: str, schedule: Schedule, now: datetime) -> NoteReading:

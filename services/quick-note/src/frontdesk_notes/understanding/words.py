@@ -41,6 +41,10 @@ def has(text: str, *tags: str) -> bool:
     return not _tags(text).isdisjoint(tags)
 
 
+def has_only(text: str, *tags: str) -> bool:
+    return _tags(text) <= {*tags}
+
+
 def unread(text: str, read: Iterable[Span] = ()) -> list[str]:
     """The runs of words that are neither known nor in `read`, normalised."""
     marks = list(normalise(text))
@@ -62,7 +66,7 @@ def says_more(
     return any(
         tag in _OWN_BUSINESS
         or (tag == "comment" and _overlaps((start, end), timed))
-        or (tag != "filler" and start in named_at)
+        or (tag not in ("filler", "wanting") and start in named_at)
         for tag, start, end in _tagged(text)
         if not (tag in expected or words[start:end] in title or _overlaps((start, end), times))
     )
