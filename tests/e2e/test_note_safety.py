@@ -240,3 +240,15 @@ async def test_a_remark_about_the_listed_notes_deletes_none(terminal):
         assert len(await stored(person)) == 2, text
     await talk(person, "把量血压的提醒删了", "药店那个")
     assert await titles(person) == ["去社区量血压"]
+
+
+async def test_a_task_worded_as_a_request_gets_the_time_given_before(terminal):
+    person = terminal()
+    await talk(person, "后天早上8点提醒我", "别忘了带化验单")
+    assert [(n["title"], n["due"][11:16]) for n in await stored(person)] == [("带化验单", "08:00")]
+
+
+async def test_a_choice_between_two_hours_changes_nothing(terminal):
+    person = terminal()
+    await talk(person, "提醒我后天9点量血压", "改一下时间", "十点合适还是八点合适")
+    assert [note["due"][11:16] for note in await stored(person)] == ["09:00"]

@@ -30,7 +30,7 @@ _GLUE = re.compile(
 )
 _LINKS: dict[Link, re.Pattern[str]] = {
     "range": re.compile(r"^ ?(?:到|至|-|~|to|till?|until|through|thru) ?$"),
-    "choice": re.compile(r"^[ ,]*(?:或者?是?|还是|/|or(?: on| at)?) ?$"),
+    "choice": re.compile(r"^(?:好|合适|方便)?[呢啊]?[ ,]*(?:或者?是?|还是|/|or(?: on| at)?) ?$"),
     "also": re.compile(r"^ ?(?:和|与|及|以及|跟|、|,?还有|,? ?and(?: at| on)?) ?$"),
     "correction": re.compile(
         r"不对|错了|不不|[哦啊呃哎噢诶]不|[, ]不[, 是]|改[成到为在]|换[成到]"

@@ -74,6 +74,8 @@ def read_plain_note(turn: Turn, act: Act, *, offered: bool) -> CreateNotes | Non
     if read_swap(act.words, turn.now):
         return None
     notes = read_notes(act.words, turn.now, act.background)
+    if turn.focus.awaiting == ROUTE and all(note.schedule.is_empty for note in notes):
+        return None  # 别忘了带医保卡 may be the task of a time that was given before
     return CreateNotes(notes) if notes and all(note.title for note in notes) else None
 
 
