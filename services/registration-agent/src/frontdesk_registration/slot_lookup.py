@@ -43,19 +43,16 @@ class _Days:
     def within(self, span: Span) -> tuple[Slot, ...] | None:
         if span in self._read:
             return self._read[span]
-        now, (first, last) = self._search.now, span
+        first, last = span
         for read, slots in self._read.items():
             if _covers(read, span):
-                return tuple(
-                    s for s in slots if first <= in_zone_of(now, s).starts_at.date() <= last
-                )
+                return tuple(slot for slot in slots if first <= slot.starts_at.date() <= last)
         return None
 
     async def _try(self, span: Span) -> None:
         with suppress(HospitalUnavailable):
-            self._read[span] = await self._desk.hospital.slots(
-                self._search.query.department_id, *span
-            )
+            slots = await self._desk.hospital.slots(self._search.query.department_id, *span)
+            self._read[span] = tuple(in_zone_of(self._search.now, slot) for slot in slots)
 
 
 async def look_up_slots(state: TurnState, desk: Desk) -> DialogueResult:

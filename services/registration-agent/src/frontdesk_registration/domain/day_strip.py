@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from frontdesk_events.results import Day
 from frontdesk_events.visits import Slot
-from frontdesk_registration.domain.search import OPEN_SEARCH_DAYS, SlotSearch, in_zone_of
+from frontdesk_registration.domain.search import OPEN_SEARCH_DAYS, SlotSearch
 from frontdesk_registration.domain.state import TurnState
 from frontdesk_registration.domain.wanted import Wanted
 
@@ -35,7 +35,7 @@ def day_strip(
         day = first + timedelta(number)
         is_selected = query.wanted.first == query.wanted.last == day
         days[day] = Day(day=day, status="NO_CLINIC", selected=is_selected)
-    for slot in (in_zone_of(search.now, each) for each in slots):
+    for slot in slots:
         day = slot.starts_at.date()
         if day not in days or days[day].status == "OPEN" or slot.slot_id == query.except_slot_id:
             continue

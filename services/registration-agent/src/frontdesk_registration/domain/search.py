@@ -49,7 +49,7 @@ class SlotSearch:
     directory: Directory
     limits: Booking
     now: datetime
-    """In the hospital's own zone."""
+    """In the hospital's own zone, as the slots must be."""
 
     @property
     def days(self) -> tuple[date, date]:
@@ -80,7 +80,7 @@ class SlotSearch:
         """The page that follows the exact matches, with the reason if there are none."""
         query, directory, matching = self.query, self.directory, self._matching(slots)
         exact, full_slot = self._free_and_full(matching)
-        nearest = alternatives(self._local(wider), query.wanted, self.limits)
+        nearest = alternatives(self._others(wider), query.wanted, self.limits)
         page = _page(nearest, query.offset - len(exact), query)
         if exact:
             return Found(*page, full_slot=full_slot)
@@ -97,12 +97,12 @@ class SlotSearch:
     def _last_released_day(self) -> date:
         return self.now.date() + timedelta((self.directory.released_days or OPEN_SEARCH_DAYS) - 1)
 
-    def _local(self, slots: Sequence[Slot]) -> list[Slot]:
-        return [in_zone_of(self.now, s) for s in slots if s.slot_id != self.query.except_slot_id]
+    def _others(self, slots: Sequence[Slot]) -> list[Slot]:
+        return [slot for slot in slots if slot.slot_id != self.query.except_slot_id]
 
     def _matching(self, slots: Sequence[Slot]) -> list[Slot]:
         wanted = self.query.wanted
-        return ranked([slot for slot in self._local(slots) if not wanted.misses(slot)], wanted)
+        return ranked([slot for slot in self._others(slots) if not wanted.misses(slot)], wanted)
 
     def _free_and_full(self, matching: Sequence[Slot]) -> tuple[list[Candidate], Slot | None]:
         allowed = [slot for slot in matching if not self.query.wanted.rules_out(slot)]

@@ -100,8 +100,10 @@ class Wanted(Model):
 
     def rules_out(self, slot: Slot) -> bool:
         """Whether the slot must not be offered, even as an alternative."""
-        named = (slot.doctor.name, slot.doctor.title, slot.campus, kind_of(slot))
-        return slot.starts_at.date() in self.closed_days or any(n in self.refused for n in named)
+        if slot.starts_at.date() in self.closed_days:
+            return True
+        named = (slot.doctor.name, slot.doctor.title, slot.campus)
+        return any(each in named or each == kind_of(slot) for each in self.refused)
 
     def relaxed_to(self, slot: Slot) -> "Wanted":
         """These constraints, changed so that a chosen alternative meets them."""
