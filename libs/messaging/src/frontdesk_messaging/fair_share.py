@@ -43,7 +43,7 @@ class Share:
 
 USER = Share(places=1, patience=0.05, cpu=0.05)
 TENANT = Share(places=64, patience=0.1)
-TENANT_TIMERS = Share(places=16, patience=0.1, cpu=0.1)
+TENANT_TIMERS = Share(places=8, patience=0.1, cpu=0.05)
 # CPU time that costs no wait, and the longest wait that one event can cost.
 BURST_SECONDS, MAX_WAIT_SECONDS = 0.05, 1.0
 
