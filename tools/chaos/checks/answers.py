@@ -6,6 +6,7 @@ violation too, so a change of wording cannot blind the checker.
 
 import re
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
@@ -140,9 +141,15 @@ def _not_done(case: Case, told: Told, said: Said) -> None:
 
 
 def _undecided(status: str, case: Case, told: Told, said: Said) -> None:
+    def has_been(command: Json) -> bool:
+        return any(step["status"] == status for step in command["trail"])
+
+    if told.exchange and not told.exchange.confirms:
+        # A list of visits also names what is undecided in the user's other conversations.
+        theirs = (key for key, each in case.commands.items() if has_been(each))
+        told = replace(told, command_ids=told.command_ids.union(theirs))
     if command := _command(case, told, said):
-        has_been = any(step["status"] == status for step in command["trail"])
-        case.compare(Claim.UNDECIDED, has_been, *_quote(told), "was never", status)
+        case.compare(Claim.UNDECIDED, has_been(command), *_quote(told), "was never", status)
 
 
 def _stays(case: Case, said: Said) -> list[Stay]:

@@ -56,8 +56,18 @@ async def _book_without_an_answer(visit: Visit, *, rightly: bool) -> None:
 
 
 async def _act(staff: Device, command: Json, action: str, body: Json) -> None:
-    """Returns once the command has moved on. An action that was accepted is not sent again."""
+    """Returns once the command has moved on. Only an action that was refused is sent again."""
     path, version = f"/staff/commands/{command['commandId']}", command["commandVersion"]
-    await staff.read_until(path, lambda seen: seen["commandVersion"] >= version)
+    before = await staff.read_until(path, lambda seen: seen["commandVersion"] >= version)
     await staff.call("POST", f"{path}/{action}", body | {"commandVersion": version})
-    await staff.read_until(path, lambda seen: seen["commandVersion"] > version)
+
+    def is_answered(seen: Json) -> bool:
+        return seen["commandVersion"] > version or _outages(seen) > _outages(before)
+
+    if (await staff.read_until(path, is_answered))["commandVersion"] == version:
+        await _act(staff, command, action, body)
+
+
+def _outages(command: Json) -> int:
+    """An approval is refused while the hospital cannot show the slot."""
+    return sum(step.get("reason") == "HOSPITAL_UNAVAILABLE" for step in command["trail"])
