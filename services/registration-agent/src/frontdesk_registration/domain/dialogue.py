@@ -262,13 +262,17 @@ class Dialogue(Model):
         return (task := self.active) is not None and task.seeks_slot and not task.is_submitted
 
     @property
+    def bookings(self) -> list[CommandView]:
+        return [task.command for task in self.tasks if task.command and is_booking(task.command)]
+
+    @property
     def latest_booking(self) -> CommandView | None:
         """The booking that the latest task made or, if it is a review, has selected."""
         if (task := self.latest) is None:
             return None
         if task.task_type is TaskType.APPOINTMENT_REVIEW and task.appointment:
-            made = (t.command for t in self.tasks if t.command and is_booking(t.command))
-            return next((c for c in made if c.hospital_ref == task.appointment.candidate_id), None)
+            selected = task.appointment.candidate_id
+            return next((each for each in self.bookings if each.hospital_ref == selected), None)
         return task.command if task.command and is_booking(task.command) else None
 
     @property
@@ -277,8 +281,7 @@ class Dialogue(Model):
         task = self.latest
         if self.latest_booking or task is None or task.task_type not in _ABOUT_VISITS:
             return self.latest_booking
-        made = [t.command for t in self.tasks if t.command and is_booking(t.command)]
-        if len(made) != 1:
+        if len(made := self.bookings) != 1:
             return None
         is_other = task.appointment and task.appointment.candidate_id != made[0].hospital_ref
         return None if is_other else made[0]
