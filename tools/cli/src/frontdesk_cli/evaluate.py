@@ -16,6 +16,7 @@ from pydantic import Field, ValidationError
 from frontdesk_cli.configured import tenant_named
 from frontdesk_cli.evaluate_guide import score_guide
 from frontdesk_cli.failure import Failure
+from frontdesk_cli.identity import DEFAULTS
 from frontdesk_cli.trial import Trial, dictionary_hospital
 from frontdesk_cli.understand import Sentence, cause, numbered_lines, understand
 from frontdesk_llm.calls import Cause
@@ -193,7 +194,7 @@ def _engine(url: str | None, model: str | None, tenant: str | None, config: Path
     if tenant and (url or model):
         raise Failure("give either --tenant, or --model-url and --model")
     if tenant or config:
-        return tenant_named(tenant or "demo", config).engine
+        return tenant_named(tenant or DEFAULTS["tenant"], config).engine
     try:
         return Engine(kind="openai", url=url, model=model) if url or model else Engine()
     except ValidationError as error:

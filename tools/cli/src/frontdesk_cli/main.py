@@ -123,7 +123,7 @@ def parser() -> argparse.ArgumentParser:
     lookups.add_argument("person", metavar="ID", help="a member of staff's user, or a patient's id")
 
     republish = command("republish", "republish", "Publish past command events again.")
-    republish.add_argument("--tenant", default="demo", help="(default: demo)")
+    add_claims(republish, "tenant")
     republish.add_argument("--since", type=moment, required=True, metavar="TIME")
     republish.add_argument("--until", type=moment, metavar="TIME", help="(default: now)")
 
@@ -131,11 +131,11 @@ def parser() -> argparse.ArgumentParser:
     letters.add_argument("--replay", nargs="+", default=[], metavar="EVENT_ID", help="or `all`")
 
     reconcile = command("reconcile", "reconcile", "After a restore, list forgotten bookings.")
-    reconcile.add_argument("--tenant", default="demo", help="(default: demo)")
+    add_claims(reconcile, "tenant")
 
     erase = command("erase", "erase", "Remove a user's notes, messages and snapshots.")
     erase.add_argument("--user", required=True)
-    erase.add_argument("--tenant", default="demo", help="(default: demo)")
+    add_claims(erase, "tenant")
     erase.add_argument("--project", help="(default: every one, configured or not)")
     erase.add_argument("--partner", help="(default: every one, configured or not)")
 
@@ -170,7 +170,7 @@ def parser() -> argparse.ArgumentParser:
     check.add_argument("--department", help="the one that --conformance uses (default: any)")
 
     tools = command("tools", "tools", "Print the tools that a model may use, or report drift.")
-    tools.add_argument("--tenant", default="demo", help="(default: demo)")
+    add_claims(tools, "tenant")
     tools.add_argument("--project", help="leave out what this project hides")
     tools.add_argument("--scene", help="leave out what this scene hides")
     instead = tools.add_mutually_exclusive_group()
@@ -194,7 +194,12 @@ def add_identity(command: argparse.ArgumentParser) -> None:
         help="whom the user may act for, as in p2=李小宝,relation=son,age=5,sex=male; "
         "repeatable (default: the user)",
     )
-    for name, default in DEFAULTS.items():
+    add_claims(command, *DEFAULTS)
+
+
+def add_claims(command: argparse.ArgumentParser, *names: str) -> None:
+    for name in names:
+        default = DEFAULTS[name]
         command.add_argument(f"--{name}", default=default, help=f"(default: {default})")
 
 
