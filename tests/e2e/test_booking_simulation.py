@@ -53,7 +53,7 @@ ANY_TIME = (
 
 
 def seeds():
-    first, _, last = os.environ.get("FRONTDESK_TEST_SEEDS", "0-299").partition("-")
+    first, _, last = os.environ.get("FRONTDESK_TEST_SEEDS", "0-499").partition("-")
     return range(int(first), int(last or first) + 1)
 
 
